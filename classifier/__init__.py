@@ -1,0 +1,1 @@
+"""Learning categories from positive examples, and labelling pages with them."""

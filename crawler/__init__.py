@@ -1,0 +1,1 @@
+"""Getting pages in: from the web with Scrapy, or from files."""

@@ -1,0 +1,53 @@
+"""Every package's settings, joined: from flags, then SCENTHOUND_* variables, then scenthound.toml."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+
+from crawler.settings import CrawlSettings
+from indexer.settings import IndexSettings
+from operations.server_settings import ServerSettings
+from preprocessor.errors import InvalidInput
+from store.settings import StoreSettings
+
+FILE = Path("scenthound.toml")
+
+
+class Settings(BaseSettings, ServerSettings, IndexSettings, CrawlSettings, StoreSettings):
+    model_config = SettingsConfigDict(env_prefix="SCENTHOUND_", env_ignore_empty=True, extra="forbid")
+
+
+def load_settings(**flags: object) -> Settings:
+    """A flag that is None was not given."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    try:
+        values: dict[str, Any] = _read_file(FILE) | EnvSettingsSource(Settings)() | given
+        settings = Settings(**values)
+    except ValidationError as error:
+        raise InvalidInput(f"Bad setting: {describe(error)}") from None
+    except SettingsError as error:
+        raise InvalidInput(f"Bad SCENTHOUND_ variable: {error}") from None
+    settings.data = settings.data.expanduser().absolute()
+    return settings
+
+
+def describe(error: ValidationError) -> str:
+    """The faults in one line, without the values, which may be secret."""
+    faults = []
+    for fault in error.errors():
+        message = "unknown name" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, ")
+        faults.append(f"{'.'.join(map(str, fault['loc']))}: {message}".removeprefix(": "))
+    return "; ".join(faults)
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        return {}
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise InvalidInput(f"{path} is not valid TOML in UTF-8: {error}") from None
+    return {name.lower().replace("-", "_").removeprefix("scenthound_"): value for name, value in table.items()}

@@ -1,0 +1,1 @@
+"""Bytes to a typed page, and text to terms. Pure functions."""

@@ -1,0 +1,67 @@
+"""Text to tokens, and tokens to the stems that the index and the rules use."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+
+import Stemmer
+
+# Stored with every page's tokens. Raise it when the same text would give other tokens.
+ANALYSER_VERSION = 1
+MAX_TOKEN_LENGTH = 64
+
+# Scripts written without spaces give a token for each character, so a word in them is a phrase.
+_UNSPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff"
+_UNSPACED += "\uff66-\uff9f\U00020000-\U0003ffff"
+# Accents and vowel signs belong to their word, though \w does not match them.
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
+_NAMES = r"[a-z]\+\+|[a-z]#(?!\w)|(?:(?<![\w.])|(?<=asp|ado)|(?<=vb))\.net\b"  # C++, C#, .NET
+_LETTER = rf"[^\W_{_UNSPACED}]"
+_TOKEN = re.compile(rf"{_NAMES}|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*|[{_UNSPACED}]", re.IGNORECASE)
+
+_ASCII_SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"+#." else 32 for byte in range(256))
+_ACCENTS = re.compile("(?<=[a-z\u0370-\u03ff])[\u0300-\u036f]+|[\u0591-\u05bd\u064b-\u065f\u00ad\u200c\u200d]")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i", "ё": "е"})
+
+_stemmers = threading.local()  # a Snowball stemmer must not be shared between threads
+
+
+def fold(text: str) -> str:
+    """Lower the case and drop accents, so that "Café" and "cafe" are one word."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+
+
+def tokenize(text: str) -> list[str]:
+    """The folded words of a text, in order. Stop words stay."""
+    # Splitting at ASCII punctuation first leaves few chunks for the much slower pattern.
+    chunks = text.encode(errors="replace").lower().translate(_ASCII_SEPARATORS).decode().replace(". ", " ").split()
+    tokens = []
+    for chunk in chunks:
+        if chunk.isascii() and chunk.isalnum():
+            tokens.append(chunk[:MAX_TOKEN_LENGTH])
+        else:
+            tokens += [token[:MAX_TOKEN_LENGTH] for token in _TOKEN.findall(fold(chunk))]
+    return tokens
+
+
+def token_spans(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each token with its start and end in the text as given, for highlighting."""
+    for match in _TOKEN.finditer(text):
+        yield match.start(), match.end(), fold(match[0])[:MAX_TOKEN_LENGTH]
+
+
+def stem(tokens: list[str], language: str) -> list[str]:
+    """One stem for each token. An unknown language is taken as English; one without a stemmer is left as it is."""
+    language = language or "en"
+    known = vars(_stemmers)
+    if language not in known:
+        known[language] = None
+        with suppress(KeyError):
+            known[language] = Stemmer.Stemmer(language, 100_000)
+    stemmer = known[language]
+    return list(stemmer.stemWords(tokens)) if stemmer else tokens

@@ -1,0 +1,3 @@
+from scenthound.cli import main
+
+main()

@@ -1,0 +1,31 @@
+"""The `scenthound` command. Exit status: 0 done, 1 failed, 2 wrong usage."""
+
+import sys
+
+import typer
+
+from scenthound.commands import categories, search, serve
+from scenthound.terminal import note
+
+app = typer.Typer(
+    help="A search engine for your corner of the web, with categories learned from a few example pages.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for group in (serve, categories, search):
+    app.add_typer(group.app)
+
+
+def main() -> None:
+    try:
+        app()
+    except Exception as error:
+        from operations.failures import explain
+
+        message = explain(error)
+        if message is None:
+            raise
+        note(f"scenthound: {message}")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The commands, one module for each group. Heavy libraries are imported inside the command that needs them."""

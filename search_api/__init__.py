@@ -1,0 +1,1 @@
+"""The searcher and ranker, and the HTTP interface to them and to the operations."""

@@ -1,0 +1,110 @@
+"""Job rows, and the leases of the processes that work on them."""
+
+import os
+import socket
+import time
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
+
+from preprocessor.errors import NotFound
+from store.tables.jobs import jobs, leases
+
+Kind = Literal["crawl", "import", "train", "reindex"]
+State = Literal["queued", "running", "paused", "finished", "cancelled", "failed"]
+
+LEASE_SECONDS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    id: int
+    kind: Kind
+    key: int
+    title: str
+    state: State
+    spec: dict[str, Any]
+    progress: dict[str, Any]  # `done`, `total` and `note` feed the progress bar; the rest belongs to the kind
+    error: str | None
+    due_at: float
+    started_at: float | None
+    ended_at: float | None
+
+
+def add(connection: Connection, kind: Kind, key: int, title: str, spec: dict[str, Any], due_at: float) -> int:
+    row = {"kind": kind, "key": key, "title": title, "spec": spec, "due_at": due_at}
+    statement = insert(jobs).values(state="queued", progress={}, **row).returning(jobs.c.id)
+    return int(connection.execute(statement).scalar_one())
+
+
+def get(connection: Connection, job_id: int, *, lock: bool = False) -> Job:
+    query = select(jobs).where(jobs.c.id == job_id)
+    query = query.with_for_update(key_share=True) if lock else query
+    row = connection.execute(query).first() if 0 < job_id < 2**63 else None
+    if row is None:
+        raise NotFound(f"There is no job {job_id}")
+    return Job(*row)
+
+
+def change(connection: Connection, job_id: int, **values: object) -> None:
+    connection.execute(update(jobs).where(jobs.c.id == job_id).values(values))
+
+
+def recent(connection: Connection, limit: int, kind: Kind | None = None) -> list[Job]:
+    return _find(connection, *([jobs.c.kind == kind] if kind else []), limit=limit)
+
+
+def latest(connection: Connection, kind: Kind, key: int) -> Job | None:
+    """The newest job that was the same command."""
+    return next(iter(_find(connection, jobs.c.kind == kind, jobs.c.key == key, limit=1)), None)
+
+
+def waiting(connection: Connection, kinds: Collection[Kind]) -> list[Job]:
+    """Jobs that are due and have no process, oldest first."""
+    unleased = ~exists().where(leases.c.job_id == jobs.c.id)
+    active = jobs.c.state.in_(("queued", "running"))
+    return _find(connection, jobs.c.kind.in_(kinds), active, jobs.c.due_at <= time.time(), unleased)[::-1]
+
+
+def _find(connection: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Job]:
+    return [Job(*row) for row in connection.execute(select(jobs).where(*conditions).order_by(-jobs.c.id).limit(limit))]
+
+
+def take_lease(connection: Connection, job_id: int) -> int:
+    row = {"job_id": job_id, "machine": socket.gethostname(), "pid": os.getpid()}
+    statement = insert(leases).values(expires_at=time.time() + LEASE_SECONDS, **row).returning(leases.c.id)
+    return int(connection.execute(statement).scalar_one())
+
+
+def renew_lease(connection: Connection, lease_id: int) -> bool:
+    """False once the lease is gone. On PostgreSQL this also locks it until the transaction ends."""
+    statement = update(leases).where(leases.c.id == lease_id).values(expires_at=time.time() + LEASE_SECONDS)
+    return connection.execute(statement).rowcount == 1
+
+
+def drop_leases(connection: Connection, lease_ids: Collection[int]) -> None:
+    connection.execute(delete(leases).where(leases.c.id.in_(lease_ids)))
+
+
+def leases_of(connection: Connection, job_id: int) -> list[int]:
+    return list(connection.scalars(select(leases.c.id).where(leases.c.job_id == job_id)))
+
+
+def dead_leases(connection: Connection) -> list[int]:
+    """Leases that ran out, and those of processes on this machine that are gone, which need not be waited for."""
+    here, now = socket.gethostname(), time.time()
+    return [
+        lease.id
+        for lease in connection.execute(select(leases))
+        if lease.expires_at < now or (lease.machine == here and not _is_alive(lease.pid))
+    ]
+
+
+def _is_alive(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True
