@@ -4,8 +4,11 @@ from w3lib.encoding import html_to_unicode
 
 from preprocessor.errors import Unreadable
 from preprocessor.html import parse_html
+from preprocessor.media import is_readable
 from preprocessor.page import Page, Source
 from preprocessor.zones import clean_title, tokenize_zones
+
+__all__ = ["is_readable", "parse"]
 
 
 def parse(source: Source) -> Page:
