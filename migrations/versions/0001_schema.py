@@ -16,6 +16,11 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("method", sa.Text(), nullable=False),
         sa.Column("model_id", Id, nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("trained_revision", sa.Integer(), nullable=False),
+        sa.Column("trained_pages", sa.BigInteger(), nullable=False),
+        sa.Column("tried_revision", sa.Integer(), nullable=False),
+        sa.Column("tried_pages", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_categories")),
         sa.UniqueConstraint("name", name=op.f("uq_categories_name")),
         sqlite_autoincrement=True,
@@ -99,6 +104,7 @@ def upgrade() -> None:
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("wanted", sa.Boolean(), nullable=False),
         sa.Column("answer", sa.Boolean(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["category_id"], ["categories.id"], name=op.f("fk_examples_category_id"), ondelete="CASCADE"
         ),

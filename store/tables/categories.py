@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, LargeBinary, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Integer, LargeBinary, Table, Text
 
 from store.tables.base import Id, metadata
 
@@ -9,6 +9,12 @@ categories = Table(
     Column("name", Text, nullable=False, unique=True),  # `science/birds` lies under `science`
     Column("method", Text, nullable=False),
     Column("model_id", Id),  # the model whose rows count; setting it is what publishes a training
+    Column("revision", Integer, nullable=False),  # counts changes of the examples, answers and method
+    # The revision and the number of pages that the published model saw, and that the last attempt saw.
+    Column("trained_revision", Integer, nullable=False),
+    Column("trained_pages", BigInteger, nullable=False),
+    Column("tried_revision", Integer, nullable=False),
+    Column("tried_pages", BigInteger, nullable=False),
     sqlite_autoincrement=True,
 )
 
@@ -21,6 +27,7 @@ examples = Table(
     Column("url", Text, nullable=False),
     Column("wanted", Boolean, nullable=False),
     Column("answer", Boolean, nullable=False),
+    Column("problem", Text),  # why the address could not be fetched
 )
 
 models = Table(
