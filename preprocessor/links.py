@@ -4,10 +4,10 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from preprocessor.limits import MAX_LINKS
 from preprocessor.page import Link
 from preprocessor.urls import MAX_URL_LENGTH, normalize
 
-MAX_LINKS = 50_000
 MAX_ANCHOR_LENGTH = 200
 
 _NOFOLLOW = re.compile(r"\bnofollow\b", re.IGNORECASE)

@@ -55,6 +55,10 @@ def is_readable(content_type: str | None) -> bool:
     return not media or media in _PAGE_TYPES or media in _XML or media in _GZIP
 
 
+def is_gzip(content_type: str | None) -> bool:
+    return media_type(content_type) in _GZIP
+
+
 def page_type(content_type: str | None, body: bytes) -> PageType | None:
     """How to read a body, or None if it is no page."""
     media = media_type(content_type)
@@ -69,6 +73,8 @@ def page_type(content_type: str | None, body: bytes) -> PageType | None:
     if declared == "pdf":
         # A site that wants a login first often keeps the type of the file that was asked for.
         return "html" if _HTML_ROOT.match(decode(head)) else "pdf"
+    if declared and "charset=utf-16" in (content_type or "").lower():
+        return declared
     if _is_binary(head):
         return "html" if declared != "text" and _HTML_TAG.match(decode(head)) else None
     if declared:
@@ -80,5 +86,8 @@ def page_type(content_type: str | None, body: bytes) -> PageType | None:
 
 
 def _is_binary(head: bytes) -> bool:
-    # Real text has the odd control character; compressed data has one in every ten bytes.
-    return len(_BINARY.findall(head)) > 1 + len(head) // 25 and not head.startswith(_UTF16_MARKS)
+    # Real text may be full of one control character, such as backspace. Other data has zeros, or many kinds.
+    found = _BINARY.findall(head)
+    if len(found) <= 1 + len(head) // 25 or head.startswith(_UTF16_MARKS):
+        return False
+    return b"\0" in found or len(set(found)) > 4

@@ -62,6 +62,8 @@ def _locations(text: str, prefix: str | None) -> Iterator[str]:
     for tag in _TAG.finditer(text):
         if tag["name"] in ("loc", f"{prefix}:loc"):
             yield _content(tag)
+        elif tag["name"] in ("url", "sitemap") and is_web(address := _content(tag)):  # some leave `loc` out
+            yield address
 
 
 def _entry_links(text: str) -> Iterator[str]:
