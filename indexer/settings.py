@@ -2,6 +2,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+EngineName = Literal["whoosh", "tantivy"]
+
 
 class IndexSettings(BaseModel):
-    engine: Literal["whoosh"] = Field("whoosh", description="The search engine of a new collection.")
+    engine: EngineName = Field(
+        "whoosh", description="The search engine of a new collection. `scenthound reindex` moves an existing one."
+    )

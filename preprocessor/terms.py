@@ -20,6 +20,8 @@ _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
 _NAMES = r"[a-z]\+\+|[a-z]#(?!\w)|(?:(?<![\w.])|(?<=asp|ado)|(?<=vb))\.net\b"  # C++, C#, .NET
 _LETTER = rf"[^\W_{_UNSPACED}]"
 _TOKEN = re.compile(rf"{_NAMES}|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*|[{_UNSPACED}]", re.IGNORECASE)
+_INSIDE_WORD = re.compile(f"{_LETTER}|[{_MARKS}]")
+_UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
 
 _ASCII_SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"+#." else 32 for byte in range(256))
 _ACCENTS = re.compile("(?<=[a-z\u0370-\u03ff])[\u0300-\u036f]+|[\u0591-\u05bd\u064b-\u065f\u00ad\u200c\u200d]")
@@ -53,6 +55,19 @@ def token_spans(text: str) -> Iterator[tuple[int, int, str]]:
     """Each token with its start and end in the text as given, for highlighting."""
     for match in _TOKEN.finditer(text):
         yield match.start(), match.end(), fold(match[0])[:MAX_TOKEN_LENGTH]
+
+
+def token_at(text: str, start: int) -> tuple[str, int]:
+    """The token that starts at this place and where it ends, or ("", 0) if none starts there."""
+    match = _TOKEN.match(text, start)
+    if match is None or (start and match[0][0] != "." and _INSIDE_WORD.match(text, start - 1)):
+        return "", 0
+    return fold(match[0])[:MAX_TOKEN_LENGTH], match.end()
+
+
+def is_unspaced(token: str) -> bool:
+    """Whether this is a character of a script that is written without spaces."""
+    return not token.isascii() and _UNSPACED_CHARACTER.match(token) is not None
 
 
 def stem(tokens: list[str], language: str) -> list[str]:

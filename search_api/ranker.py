@@ -1,0 +1,65 @@
+"""Ranking the engine's best pages again, by what the store knows about them.
+
+The window is fixed and every signal only adds, so no page from beyond it can belong inside it: paging stays in order.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection
+
+from indexer.view import View
+from store import hits
+
+WINDOW = 50
+
+AUTHORITY = 0.6
+ANCHORS = 1.5
+CATEGORY = 1.0
+AGREEMENT = 6.0
+AGREEMENT_FROM_WORDS = 5  # a shorter query names a page; a longer one describes a subject
+
+
+@dataclass(slots=True)
+class Ranked:
+    id: int
+    score: float
+    signals: dict[str, float] = field(default_factory=dict)  # the parts of the score that were added here
+
+    def add(self, name: str, value: float) -> None:
+        if value > 0:
+            self.score += value
+            self.signals[name] = value
+
+
+def rerank(
+    connection: Connection,
+    view: View,
+    found: list[tuple[int, float]],
+    stems: dict[str, float],
+    model_ids: Collection[int],
+) -> list[Ranked]:
+    """`stems` are the query's, each with its share of it, and `model_ids` those of the category filter."""
+    ranked = [Ranked(*hit) for hit in found]
+    window = {page.id: page for page in ranked[:WINDOW]}
+    if not window:
+        return ranked
+    ids = list(window)
+    for page_id, authority, anchors in hits.citations_of(connection, ids):
+        window[page_id].add("authority", AUTHORITY * authority)
+        window[page_id].add("anchor text", ANCHORS * anchor_match(stems, anchors))
+    if model_ids:
+        for page_id, scores in hits.model_scores(connection, ids).items():
+            window[page_id].add("category", CATEGORY * max(scores.get(model_id, 0.0) for model_id in model_ids))
+    return sorted(window.values(), key=lambda page: (-page.score, page.id)) + ranked[WINDOW:]
+
+
+def anchor_match(stems: dict[str, float], anchors: str) -> float:
+    """From 0 to 1, for the anchor text that covers most of the query and says least besides."""
+    best = 0.0
+    if any(term in anchors for term in stems):
+        for line in anchors.split("\n"):
+            terms = line.split()
+            if shared := stems.keys() & terms:
+                best = max(best, sum(stems[term] for term in shared) * len(shared) / len(terms))
+    return min(best, 1.0)

@@ -1,0 +1,124 @@
+"""What the searcher is asked, and what it answers. orjson turns the answers into the public JSON as they are."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from preprocessor.errors import InvalidInput
+
+MAX_QUERY_LENGTH = 4000
+MAX_LIMIT = 1000
+MAX_DEPTH = 10_000
+
+# `best` is by relevance. `newest` is by the page's date, or else the day it was stored. `added` is the last stored first.
+Order = Literal["best", "newest", "added"]
+
+
+@dataclass(frozen=True, slots=True)
+class SearchRequest:
+    q: str = ""  # empty to browse
+    categories: list[str] | tuple[str, ...] = ()  # any of them
+    limit: int = 10
+    offset: int = 0
+    operator: bool = False  # may see private pages
+    order: Order = "best"
+    expand: bool = True  # add related terms from the thesaurus and the categories' rules
+    explain: bool = False
+    group: bool = False  # also give the best few hits of each category
+
+    def __post_init__(self) -> None:
+        check_length(self.q)
+        check_limit(self.limit)
+        if self.offset < 0:
+            raise InvalidInput("The offset cannot be negative")
+        if self.offset + self.limit > MAX_DEPTH:
+            raise InvalidInput(f"Only the first {MAX_DEPTH:,} results can be paged through; narrow the search")
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_QUERY_LENGTH:
+        raise InvalidInput(f"The query is longer than {MAX_QUERY_LENGTH:,} characters")
+
+
+def check_limit(limit: int) -> None:
+    if not 0 <= limit <= MAX_LIMIT:
+        raise InvalidInput(f"The limit must be from 0 to {MAX_LIMIT:,}")
+
+
+@dataclass(slots=True)
+class Label:
+    name: str
+    score: float
+
+
+@dataclass(slots=True)
+class Count:
+    name: str
+    count: int
+
+
+@dataclass(slots=True)
+class Hit:
+    id: int
+    url: str  # a relative path for a file that was imported without an address
+    title: str
+    snippet: str
+    highlights: list[tuple[int, int]]  # start and end in the snippet, in characters (code points)
+    score: float
+    categories: list[Label]
+    site: str
+    type: str
+    language: str
+    published: date | None
+    added_at: float  # seconds since the epoch
+    copies: int  # how many other addresses are folded into this hit
+    explanation: dict[str, float] | None = None  # the parts that add up to the score
+
+
+@dataclass(slots=True)
+class Facets:
+    categories: list[Count]  # a parent counts each page below it once
+    sites: list[Count]
+    languages: list[Count]
+    types: list[Count]
+
+
+@dataclass(slots=True)
+class Expansion:
+    """A term that was searched for beside a typed one."""
+
+    word: str
+    term: str
+    relation: str  # synonym, broader, narrower or related
+
+
+@dataclass(slots=True)
+class HitGroup:
+    name: str
+    count: int
+    hits: list[Hit]
+
+
+@dataclass(slots=True)
+class Results:
+    total: int
+    hits: list[Hit]
+    facets: Facets
+    rewrite: list[Expansion] = field(default_factory=list)
+    did_you_mean: str | None = None  # the whole query, respelled
+    groups: list[HitGroup] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class PageDetails:
+    id: int
+    url: str
+    title: str
+    text: str
+    categories: list[Label]
+    site: str
+    type: str
+    language: str
+    published: date | None
+    added_at: float
+    copies: list[str]  # the other addresses

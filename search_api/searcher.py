@@ -1,0 +1,94 @@
+"""The searcher: everything that can be asked of a collection without changing it."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from indexer import marks
+from indexer.engine import Search
+from indexer.query import Boost, Ids, Not, Term, all_of, any_of
+from operations.collection import Collection
+from preprocessor.errors import NotFound
+from search_api import likeness
+from search_api.facets import facets_of
+from search_api.inquiry import Inquiry
+from search_api.ranker import Ranked
+from search_api.results import Count, Hit, PageDetails, Results, SearchRequest, check_length, check_limit
+from search_api.snippets import Highlighter
+from search_api.spelling import complete
+from store import documents, hits
+from store.packing import unpack_text
+
+T = TypeVar("T")
+
+MAX_SUGGESTIONS = 20
+SIMILAR_TERMS = 30
+
+
+class Searcher:
+    """Safe to share between threads. Private pages exist only for calls made as an `operator`."""
+
+    def __init__(self, collection: Collection) -> None:
+        self._index = collection.index
+
+    def search(self, request: SearchRequest) -> Results:
+        return self._ask(request.operator, lambda inquiry: inquiry.search(request))
+
+    def categories(self, operator: bool = False) -> list[Count]:
+        """Every category and every parent, by name, with how many results browsing it gives."""
+
+        def ask(inquiry: Inquiry) -> list[Count]:
+            facets = facets_of(inquiry.view.search(Search(inquiry.visible, counted=True)), inquiry.categories)
+            counts = {each.name: each.count for each in facets.categories}
+            return [Count(name, counts.get(name, 0)) for name in inquiry.categories]
+
+        return self._ask(operator, ask)
+
+    def suggest(
+        self, q: str, categories: list[str] | tuple[str, ...] = (), limit: int = 8, operator: bool = False
+    ) -> list[str]:
+        """Whole queries that finish the last word of `q`."""
+        check_length(q)
+        check_limit(limit)
+
+        def ask(inquiry: Inquiry) -> list[str]:
+            filters = [marks.in_models(inquiry.models_of(categories))] if categories else []
+            within = all_of([inquiry.visible, *filters])
+            return complete(inquiry.view, inquiry.matcher, q, within, min(limit, MAX_SUGGESTIONS))
+
+        return self._ask(operator, ask)
+
+    def page(self, page_id: int, operator: bool = False) -> PageDetails:
+        def ask(inquiry: Inquiry) -> PageDetails:
+            card = _card(inquiry, page_id)
+            labels = inquiry.labels([page_id]).get(page_id, [])
+            copies = sorted(hits.copies(inquiry.connection, [page_id], operator)[page_id].values())
+            known = card.site, card.type, card.language, card.published, card.added_at
+            return PageDetails(card.id, card.url, card.title, unpack_text(card.packed_text), labels, *known, copies)
+
+        return self._ask(operator, ask)
+
+    def similar(self, page_id: int, limit: int = 10, operator: bool = False) -> list[Hit]:
+        """The pages that share most of this page's telling words."""
+        check_limit(limit)
+
+        def ask(inquiry: Inquiry) -> list[Hit]:
+            _card(inquiry, page_id)
+            counts = likeness.term_counts(*hits.tokens_of(inquiry.connection, [page_id])[page_id])
+            terms = likeness.key_terms(inquiry.view, counts, SIMILAR_TERMS)
+            scoring = [Boost(Term("body", term), share) for term, share in terms.items()]
+            itself = Ids((documents.shown_as(inquiry.connection, [page_id])[page_id].id,))
+            match = all_of([inquiry.visible, Not(itself), any_of(boost.query for boost in scoring)])
+            found = inquiry.view.search(Search(match, scoring, limit))
+            return inquiry.hits([Ranked(*hit) for hit in found.hits], Highlighter([]))
+
+        return self._ask(operator, ask)
+
+    def _ask(self, operator: bool, ask: Callable[[Inquiry], T]) -> T:
+        return self._index.read(lambda connection, view: ask(Inquiry(connection, view, operator)))
+
+
+def _card(inquiry: Inquiry, page_id: int) -> hits.Card:
+    cards = hits.cards(inquiry.connection, [page_id], inquiry.operator) if 0 < page_id < 2**63 else {}
+    if page_id not in cards:
+        raise NotFound(f"There is no page {page_id}")
+    return cards[page_id]

@@ -1,0 +1,69 @@
+"""Spelling suggestions and completions. Each is tried as a search, so it leads to a page that the caller may see."""
+
+from string import ascii_lowercase
+
+from indexer.query import Query, Term, all_of
+from indexer.view import View
+from preprocessor.terms import token_spans, tokenize
+from search_api.matching import Matcher
+from search_api.syntax import Words
+
+MIN_LENGTH = 3
+TWO_EDITS_FROM = 6
+MAX_RESPELLED = 4
+TRIED = 5
+
+
+def respell(view: View, matcher: Matcher, query: str, plain: list[Words]) -> str | None:
+    """The query with each word that no page has replaced by the nearest that some page has."""
+    unknown = dict.fromkeys(
+        (words.start + start, words.start + end, token)
+        for words in plain
+        if len(words.tokens) == 1 and _is_unknown(view, matcher, words.tokens[0])
+        for start, end, token in token_spans(words.typed)
+        if token == words.tokens[0]
+    )
+    respelled = query
+    for start, end, token in sorted(list(unknown)[:MAX_RESPELLED], reverse=True):
+        found = (word for word in _near(view, token)[:TRIED] if matcher.finds(Term("words", word)))
+        if word := next(found, None):
+            respelled = respelled[:start] + word + respelled[end:]
+    return respelled if respelled != query else None
+
+
+def _is_unknown(view: View, matcher: Matcher, token: str) -> bool:
+    if len(token) < MIN_LENGTH or not token.isalpha():
+        return False
+    if matcher.sees_all and view.frequencies("words", [token])[0]:
+        return False
+    return not matcher.finds(matcher.phrase((token,)))
+
+
+def _near(view: View, token: str) -> list[str]:
+    """Words within an edit or two, the nearest and then the commonest first. A wrong first letter is the only edit."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    letters = {*ascii_lowercase, *token}
+    other_starts = [token[1:], token[1] + token[0] + token[2:], *(x + token[cut:] for x in letters for cut in (0, 1))]
+    known = view.vocabulary("words", token[0])
+    known |= {word: n for word, n in zip(other_starts, view.frequencies("words", other_starts), strict=True) if n}
+    edits = 2 if len(token) >= TWO_EDITS_FROM else 1
+    near = process.extract(token, list(known), scorer=OSA.distance, score_cutoff=edits, limit=None)
+    return [word for word, _, _ in sorted(near, key=lambda match: (match[1], -known[match[0]], match[0]))]
+
+
+def complete(view: View, matcher: Matcher, typed: str, within: Query, limit: int) -> list[str]:
+    """Ways to finish the last word, by how many pages have the result: as a phrase, or else with the other words."""
+    spans = list(token_spans(typed))
+    if not spans or spans[-1][1] != len(typed.rstrip()):
+        return []
+    start, _, begun = spans[-1]
+    earlier = tuple(tokenize(typed[:start].rpartition(":")[2])[-3:])
+    context = [matcher.phrase((token,)) for token in earlier]
+    counts = {}
+    for word in view.completions(begun, 3 * limit):
+        if pages := view.count(all_of([within, Term("words", word), *context])):
+            in_phrase = view.count(all_of([within, matcher.phrase((earlier[-1], word))])) if earlier else 0
+            counts[word] = -in_phrase, -pages, word
+    return [typed[:start] + word for word in sorted(counts, key=counts.__getitem__)[:limit]]

@@ -1,0 +1,53 @@
+"""The thesaurus: for a word or phrase, the terms to search for beside it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, func, select
+
+from preprocessor.terms import stem
+from store.database import batches, upsert
+from store.packing import key_of
+from store.tables.index import thesaurus
+
+Relation = Literal["synonym", "broader", "narrower"]
+
+_LOOK_UP = select(thesaurus).where(thesaurus.c.key.in_(bindparam("keys", expanding=True)))
+
+
+class Entry(NamedTuple):
+    words: tuple[str, ...]
+    related: str  # tokens, joined by spaces
+    relation: Relation
+
+
+def replace(connection: Connection, entries: Iterable[Entry]) -> None:
+    """Of two entries for one pair of terms, the first stays."""
+    connection.execute(delete(thesaurus))
+    statement = upsert(connection, thesaurus).on_conflict_do_nothing()
+    for batch in batches(enumerate(entries), 10_000):
+        rows = [
+            {"key": _key(words), "related": related, "relation": relation, "position": position}
+            for position, (words, related, relation) in batch
+        ]
+        connection.execute(statement, rows)
+
+
+def look_up(connection: Connection, phrases: Collection[tuple[str, ...]]) -> dict[tuple[str, ...], list[Entry]]:
+    """The entries of each phrase that has any, the likeliest first."""
+    phrase_of = {_key(words): words for words in phrases}
+    found = defaultdict(list)
+    for row in sorted(connection.execute(_LOOK_UP, {"keys": list(phrase_of)}).all(), key=lambda row: row.position):
+        found[phrase_of[row.key]].append(Entry(phrase_of[row.key], row.related, row.relation))
+    return found
+
+
+def count(connection: Connection) -> int:
+    """How many words and phrases have entries."""
+    return connection.execute(select(func.count(thesaurus.c.key.distinct()))).scalar_one()
+
+
+def _key(words: tuple[str, ...]) -> int:
+    """Stemmed, so that "cars" finds the entries of "car"."""
+    return key_of(" ".join(stem(list(words), "en")))
