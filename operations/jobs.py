@@ -2,6 +2,7 @@
 
 import logging
 import pkgutil
+import signal
 import threading
 import time
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ logger = logging.getLogger(__name__)
 # Each takes a `Run`. They are named, not imported, to keep Scrapy and scikit-learn out of other commands.
 HANDLERS: dict[Kind, str] = {
     "crawl": "operations.crawling:run_crawl",
+    "fetch": "operations.crawling:run_crawl",
     "import": "operations.imports:run_import",
     "train": "operations.training:run_training",
     "reindex": "operations.reindexing:run_reindex",
@@ -64,6 +66,12 @@ class Run:
         known = jobs.get(connection, self.job.id, lock=True).progress
         jobs.change(connection, self.job.id, progress=known | progress)
 
+    def say(self, note: str) -> None:
+        """Name the step under way."""
+        self.check()
+        with self.write() as connection:
+            self.report(connection, note=note)
+
 
 @dataclass(frozen=True)
 class Request:
@@ -73,6 +81,27 @@ class Request:
     identity: str
     title: str
     spec: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class JobSummary:
+    id: int
+    kind: Kind
+    title: str
+    state: State
+    done: int
+    total: int | None
+    error: str | None
+    due_at: float
+    started_at: float | None
+    ended_at: float | None
+
+
+def summarize(job: Job) -> JobSummary:
+    done, total = job.progress.get("done", 0), job.progress.get("total")
+    return JobSummary(
+        job.id, job.kind, job.title, job.state, done, total, job.error, job.due_at, job.started_at, job.ended_at
+    )
 
 
 def submit(collection: Collection, request: Request) -> Job:
@@ -93,16 +122,34 @@ def begin(collection: Collection, request: Request) -> tuple[int, Run | None]:
         return job_id, _lease(collection, connection, job_id)
 
 
-def finish(collection: Collection, job_id: int, run: Run | None = None) -> Job:
-    """Run the job here. While another process holds it, wait, and take over if that process dies."""
+def finish(
+    collection: Collection,
+    job_id: int,
+    run: Run | None = None,
+    *,
+    stopping: threading.Event | None = None,
+    within: Run | None = None,
+) -> Job:
+    """Run the job here. While another process holds it, wait, and take over if that process dies.
+
+    Setting `stopping` leaves the job for a worker. A job done `within` another hands Ctrl-C and pauses on to it.
+    """
+    stopping = within.stopping if within else stopping
     while True:
         if run := run or claim(collection, job_id):
-            execute(run)
+            _execute(run, stopping, nested=within is not None)
+        if within:
+            within.check()
         job = get_job(collection, job_id)
-        if job.state not in ("queued", "running"):
+        if job.state not in ("queued", "running") or (stopping and stopping.is_set()) or (run and _crawls(job)):
             return job
         run = None
         time.sleep(POLL_SECONDS)
+
+
+def _crawls(job: Job) -> bool:
+    """Such a job can run only once in a process, since Twisted's reactor cannot restart."""
+    return job.kind in ("crawl", "fetch")
 
 
 def enqueue(connection: Connection, request: Request, due_at: float | None = None) -> int:
@@ -131,10 +178,10 @@ def _lease(collection: Collection, connection: Connection, job_id: int) -> Run |
     return Run(collection, jobs.get(connection, job_id), jobs.take_lease(connection, job_id))
 
 
-def execute(run: Run) -> None:
+def _execute(run: Run, stopping: threading.Event | None, nested: bool) -> None:
     """Call the job's handler, keep the lease alive meanwhile, and record how it ended."""
     done = threading.Event()
-    heartbeat = threading.Thread(target=_beat, args=(run, done), daemon=True)
+    heartbeat = threading.Thread(target=_beat, args=(run, stopping, done), daemon=True)
     heartbeat.start()
     state: State | None = None
     message = None
@@ -144,6 +191,8 @@ def execute(run: Run) -> None:
     except Stopped:
         pass
     except KeyboardInterrupt:
+        if nested:
+            raise
         state = "paused"
     except Exception as error:
         state, message = "failed", explain(error)
@@ -153,23 +202,48 @@ def execute(run: Run) -> None:
     finally:
         done.set()
         heartbeat.join()
+        _end(run, state, message)
+
+
+def _end(run: Run, state: State | None, message: str | None) -> None:
     with suppress(Stopped), run.write() as connection:
-        if state and jobs.get(connection, run.job.id, lock=True).state == "running":
-            ended_at = None if state == "paused" else time.time()
-            jobs.change(connection, run.job.id, state=state, error=message, ended_at=ended_at)
+        job = jobs.get(connection, run.job.id, lock=True)
+        if state and job.state == "running":
+            now = time.time()
+            jobs.change(connection, job.id, state=state, error=message, ended_at=None if state == "paused" else now)
+            if state != "paused" and (every := job.spec.get("every")):
+                jobs.add(connection, job.kind, job.key, job.title, job.spec, now + every)
         jobs.drop_leases(connection, [run.lease_id])
 
 
-def _beat(run: Run, done: threading.Event) -> None:
+def _beat(run: Run, stopping: threading.Event | None, done: threading.Event) -> None:
     renewed = time.monotonic()
     while not done.wait(POLL_SECONDS):
         # A database that fails here fails the handler too, which reports it.
         with suppress(Stopped, OperationalError):
-            if get_job(run.collection, run.job.id).state != "running":
+            if (stopping and stopping.is_set()) or get_job(run.collection, run.job.id).state != "running":
                 run.stopping.set()
             if time.monotonic() - renewed > jobs.LEASE_SECONDS / 6:
                 with run.write():
                     renewed = time.monotonic()
+
+
+@contextmanager
+def pausing_on_interrupt(run: Run) -> Iterator[None]:
+    """For code that must not be torn by an exception: Ctrl-C sets `stopping`, and is raised once that code returns."""
+    interrupted = threading.Event()
+
+    def interrupt(*_: object) -> None:
+        interrupted.set()
+        run.stopping.set()
+
+    before = signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if interrupted.is_set():
+        raise KeyboardInterrupt
 
 
 def get_job(collection: Collection, job_id: int) -> Job:
@@ -177,28 +251,34 @@ def get_job(collection: Collection, job_id: int) -> Job:
         return jobs.get(connection, job_id)
 
 
-def list_jobs(collection: Collection, limit: int = 50, kind: Kind | None = None) -> list[Job]:
+def list_jobs(collection: Collection, limit: int = 50, kind: Kind | None = None) -> list[JobSummary]:
     with collection.database.read() as connection:
-        return jobs.recent(connection, limit, kind)
+        return [summarize(job) for job in jobs.recent(connection, limit, kind)]
 
 
-def pause(collection: Collection, job_id: int) -> Job:
+def pause(collection: Collection, job_id: int) -> JobSummary:
     return _move(collection, job_id, "paused", UNFINISHED)
 
 
-def resume(collection: Collection, job_id: int) -> Job:
+def resume(collection: Collection, job_id: int) -> JobSummary:
     """Queue a paused or failed job again."""
     return _move(collection, job_id, "queued", ("queued", "paused", "failed"))
 
 
-def cancel(collection: Collection, job_id: int) -> Job:
+def cancel(collection: Collection, job_id: int) -> JobSummary:
     return _move(collection, job_id, "cancelled", (*UNFINISHED, "failed", "cancelled"))
 
 
-def _move(collection: Collection, job_id: int, state: State, allowed: tuple[str, ...]) -> Job:
+def fail(collection: Collection, job_id: int, error: str) -> JobSummary:
+    return _move(collection, job_id, "failed", ("queued", "running"), error)
+
+
+def _move(
+    collection: Collection, job_id: int, state: State, allowed: tuple[str, ...], error: str | None = None
+) -> JobSummary:
     with collection.database.write() as connection:
         job = jobs.get(connection, job_id, lock=True)
         if job.state not in allowed:
             raise Conflict(f"Job {job_id} is {job.state}, so it cannot be {'resumed' if state == 'queued' else state}")
-        jobs.change(connection, job_id, state=state, error=None, ended_at=time.time() if state == "cancelled" else None)
-        return jobs.get(connection, job_id)
+        jobs.change(connection, job_id, state=state, error=error, ended_at=None if state in UNFINISHED else time.time())
+        return summarize(jobs.get(connection, job_id))

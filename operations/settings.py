@@ -19,6 +19,10 @@ FILE = Path("scenthound.toml")
 class Settings(BaseSettings, ServerSettings, IndexSettings, CrawlSettings, StoreSettings):
     model_config = SettingsConfigDict(env_prefix="SCENTHOUND_", env_ignore_empty=True, extra="forbid")
 
+    def scratch(self, folder: Path) -> "Settings":
+        """The same, for a throwaway collection that touches nothing of this one."""
+        return self.model_copy(update={"data": folder, "database_url": None, "engine": "whoosh"})
+
 
 def load_settings(**flags: object) -> Settings:
     """A flag that is None was not given."""

@@ -4,7 +4,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -43,6 +43,10 @@ def note(text: str) -> None:
     print(plain(text), file=sys.stderr, flush=True)
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def say_json(value: Any) -> None:
     """Print dataclasses, dictionaries and lists as one line of JSON."""
     import orjson
@@ -59,11 +63,13 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 def run_job(collection: "Collection", request: "Request") -> "Job":
     """Do a job in the foreground. Raises unless it finishes; Ctrl-C pauses it."""
-    from operations import jobs
+    from operations import jobs, processes
 
     job_id, run = jobs.begin(collection, request)
-    with progress_bar(collection, job_id):
-        return require_finished(jobs.finish(collection, job_id, run))
+    stores_pages = request.kind in ("crawl", "import")
+    with progress_bar(collection, job_id), processes.companion(collection) if stores_pages else nullcontext():
+        job = jobs.finish(collection, job_id, run)
+    return require_finished(job)
 
 
 def require_finished(job: "Job") -> "Job":

@@ -7,12 +7,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from preprocessor.errors import NotFound
 from store.tables.jobs import jobs, leases
 
-Kind = Literal["crawl", "import", "train", "reindex"]
+Kind = Literal["crawl", "fetch", "import", "train", "reindex"]
 State = Literal["queued", "running", "paused", "finished", "cancelled", "failed"]
 
 LEASE_SECONDS = 30
@@ -52,7 +52,7 @@ def change(connection: Connection, job_id: int, **values: object) -> None:
     connection.execute(update(jobs).where(jobs.c.id == job_id).values(values))
 
 
-def recent(connection: Connection, limit: int, kind: Kind | None = None) -> list[Job]:
+def recent(connection: Connection, limit: int | None, kind: Kind | None = None) -> list[Job]:
     return _find(connection, *([jobs.c.kind == kind] if kind else []), limit=limit)
 
 
@@ -61,11 +61,10 @@ def latest(connection: Connection, kind: Kind, key: int) -> Job | None:
     return next(iter(_find(connection, jobs.c.kind == kind, jobs.c.key == key, limit=1)), None)
 
 
-def waiting(connection: Connection, kinds: Collection[Kind]) -> list[Job]:
-    """Jobs that are due and have no process, oldest first."""
-    unleased = ~exists().where(leases.c.job_id == jobs.c.id)
-    active = jobs.c.state.in_(("queued", "running"))
-    return _find(connection, jobs.c.kind.in_(kinds), active, jobs.c.due_at <= time.time(), unleased)[::-1]
+def active(connection: Connection, kinds: Collection[Kind]) -> list[Job]:
+    """Jobs that are running or due, oldest first."""
+    states = jobs.c.state.in_(("queued", "running"))
+    return _find(connection, jobs.c.kind.in_(kinds), states, jobs.c.due_at <= time.time())[::-1]
 
 
 def _find(connection: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Job]:
@@ -85,7 +84,8 @@ def renew_lease(connection: Connection, lease_id: int) -> bool:
 
 
 def drop_leases(connection: Connection, lease_ids: Collection[int]) -> None:
-    connection.execute(delete(leases).where(leases.c.id.in_(lease_ids)))
+    if lease_ids:
+        connection.execute(delete(leases).where(leases.c.id.in_(lease_ids)))
 
 
 def leases_of(connection: Connection, job_id: int) -> list[int]:

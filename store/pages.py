@@ -1,15 +1,16 @@
 """Saving, finding and deleting pages. Every change leaves its outbox rows in the same transaction."""
 
 import time
-from collections.abc import Collection, Iterable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
 
-from preprocessor.page import Page
+from preprocessor.page import Page, Source
 from store import copies, outbox
 from store.database import batches
-from store.packing import PackedPage, key_of, unpack_links, unpack_text, unpack_tokens
+from store.packing import PackedPage, key_of, unpack_body, unpack_headers, unpack_links, unpack_text, unpack_tokens
+from store.tables.categories import examples, page_categories
 from store.tables.pages import contents, forgotten, pages, sources
 
 Role = Literal[
@@ -23,6 +24,8 @@ _RANK: dict[Role, int] = {"example": 0, "background": 1, "hidden": 2, "matching"
 
 # The pages that search, export and the counts may show.
 SERVED = pages.c.role.in_(("page", "matching"))
+_CRAWLED = pages.c.role.in_(("page", "matching", "hidden"))
+_VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
 class Saved(NamedTuple):
@@ -31,9 +34,12 @@ class Saved(NamedTuple):
 
 
 def save(
-    connection: Connection, batch: Sequence[PackedPage], role: Role = "page", private: bool = False
+    connection: Connection, batch: Sequence[PackedPage], role: Role = "page", private: Collection[str] = ()
 ) -> list[Saved | None]:
-    """Add or update each page; None for one that is forgotten. A page that is served never becomes a mere sample."""
+    """Add or update each page; None for one that is forgotten. `private` holds the addresses that only operators may see.
+
+    A page that is served never becomes a mere sample.
+    """
     now = time.time()
     latest = {packed.row["key"]: packed for packed in batch}
     kept_out = is_forgotten(connection, {packed.row[part] for packed in batch for part in ("url", "site")})
@@ -53,7 +59,7 @@ def save(
         if _RANK[role] < _RANK[old.role] and role in ("example", "background"):
             saved[key] = Saved(old.id, False)
             continue
-        state = {"role": max(role, old.role, key=_RANK.__getitem__), "private": private}
+        state = {"role": max(role, old.role, key=_RANK.__getitem__), "private": packed.page.url in private}
         changed = (old.source, old.digest, old.role, old.private) != (
             packed.source["digest"],
             packed.row["digest"],
@@ -68,9 +74,10 @@ def save(
             refold += [old.id, *copies.release(connection, [old.id])]
 
     if new:
-        common = {"role": role, "private": private, "version": 1, "added_at": now, "fetched_at": now}
+        common = {"role": role, "version": 1, "added_at": now, "fetched_at": now}
         statement = insert(pages).returning(pages.c.key, pages.c.id)
-        ids = {row.key: row.id for row in connection.execute(statement, [packed.row | common for packed in new])}
+        rows = [packed.row | common | {"private": packed.page.url in private} for packed in new]
+        ids = {row.key: row.id for row in connection.execute(statement, rows)}
         connection.execute(insert(contents), [{"page_id": ids[p.row["key"]], **p.content} for p in new])
         connection.execute(insert(sources), [{"page_id": ids[p.row["key"]], **p.source} for p in new])
         saved |= {key: Saved(page_id, True) for key, page_id in ids.items()}
@@ -104,6 +111,73 @@ def load(connection: Connection, ids: Iterable[int]) -> dict[int, Page]:
                 row.published,
             )
     return found
+
+
+def validators(connection: Connection, keys: Collection[int]) -> dict[int, tuple[float, dict[str, str]]]:
+    """For each page that a crawl need not fetch: when it was fetched, and the headers that ask if it has changed."""
+    query = select(pages.c.key, pages.c.fetched_at, sources.c.headers).join(sources)
+    found = {}
+    for key, fetched_at, blob in connection.execute(query.where(pages.c.key.in_(keys), _CRAWLED)):
+        headers = unpack_headers(blob)
+        found[key] = fetched_at, {ask: headers[name] for name, ask in _VALIDATORS.items() if name in headers}
+    return found
+
+
+def confirm(connection: Connection, ids: Collection[int]) -> None:
+    """Note that the site still has these pages as they are stored."""
+    connection.execute(update(pages).where(pages.c.id.in_(ids)).values(fetched_at=time.time()))
+
+
+def set_role(connection: Connection, ids: Collection[int], role: Role, was: Collection[Role]) -> None:
+    for batch in batches(ids):
+        changed = connection.scalars(select(pages.c.id).where(pages.c.id.in_(batch), pages.c.role.in_(was))).all()
+        freed = copies.release(connection, changed)
+        connection.execute(update(pages).where(pages.c.id.in_(changed)).values(role=role))
+        outbox.add(connection, copies.fold(connection, [*changed, *freed]))
+
+
+def withdraw(connection: Connection, urls: Collection[str]) -> None:
+    """Drop pages that their site no longer offers. One that is somebody's example still trains."""
+    ids = set(ids_of(connection, urls).values())
+    if ids:
+        taught = select(pages.c.id).join(examples, examples.c.key == pages.c.key).where(pages.c.id.in_(ids))
+        kept = set(connection.scalars(taught))
+        set_role(connection, kept, "example", was=("page", "matching", "hidden"))
+        remove(connection, ids - kept)
+
+
+def walk(connection: Connection, *conditions: ColumnElement[bool], size: int = 500) -> Iterator[dict[int, str]]:
+    """The ids and addresses of the pages that meet the conditions, a batch at a time, oldest first."""
+    query = select(pages.c.id, pages.c.url).where(*conditions).order_by(pages.c.id).limit(size)
+    last = 0
+    while batch := {row.id: row.url for row in connection.execute(query.where(pages.c.id > last))}:
+        last = max(batch)
+        yield batch
+
+
+def labelled_by(model_ids: Collection[int]) -> ColumnElement[bool]:
+    return exists().where(page_categories.c.page_id == pages.c.id, page_categories.c.model_id.in_(model_ids))
+
+
+def load_texts(connection: Connection, ids: Collection[int]) -> dict[int, dict[str, Any]]:
+    """What a reader wants of each page, without the tokens and links."""
+    columns = pages.c["id", "url", "title", "language", "type", "published"]
+    rows = connection.execute(
+        select(columns, contents.c.text).join(contents).where(pages.c.id.in_(ids)).order_by(pages.c.id)
+    )
+    return {row.id: row._asdict() | {"text": unpack_text(row.text)} for row in rows}
+
+
+def load_sources(connection: Connection, ids: Collection[int]) -> list[tuple[Source, float]]:
+    """Each page as it was fetched, and when."""
+    query = select(pages.c["url", "title", "type", "fetched_at"], sources).join(sources).where(pages.c.id.in_(ids))
+    return [
+        (
+            Source(row.url, unpack_body(row.body), unpack_headers(row.headers), row.title * (row.type == "text")),
+            row.fetched_at,
+        )
+        for row in connection.execute(query.order_by(pages.c.id))
+    ]
 
 
 def count(connection: Connection) -> int:

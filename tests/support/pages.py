@@ -15,8 +15,9 @@ def packed(url, document):
     return pack(parse(source), source)
 
 
-def store_pages(collection, documents, **options):
+def store_pages(collection, documents, role="page", private=False):
     """Save {url: html} and return {url: id}."""
     with collection.database.write() as connection:
-        saved = pages.save(connection, [packed(url, document) for url, document in documents.items()], **options)
+        batch = [packed(url, document) for url, document in documents.items()]
+        saved = pages.save(connection, batch, role, documents if private else ())
     return {url: page.id for url, page in zip(documents, saved, strict=True) if page}

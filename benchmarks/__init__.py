@@ -1,0 +1,1 @@
+"""Measurements of the product through the interfaces that users call. Run each as `python -m benchmarks.NAME`."""

@@ -1,0 +1,124 @@
+"""What the benchmarks share: the installed command, a measure of time and memory, and nginx."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+FAST = ("--delay", "0", "--connections-per-host", "16")
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float
+    peak_mb: float  # of the process and its children together, counting shared pages once
+    stdout: str
+
+
+def measure(command: Sequence[object], env: dict[str, str] | None = None) -> Measured:
+    peak = 0
+    done = threading.Event()
+
+    def watch(pid: int) -> None:
+        nonlocal peak
+        while not done.wait(0.2):
+            with suppress(psutil.Error):
+                family = [parent := psutil.Process(pid), *parent.children(recursive=True)]
+                peak = max(peak, sum(process.memory_full_info().pss for process in family))
+
+    start = time.perf_counter()
+    with subprocess.Popen(
+        list(map(str, command)), env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
+        threading.Thread(target=watch, args=(process.pid,), daemon=True).start()
+        stdout, stderr = process.communicate()
+    done.set()
+    if process.returncode:
+        raise RuntimeError(f"{command[:4]} failed: {stderr[-2000:]}")
+    return Measured(time.perf_counter() - start, peak / 2**20, stdout)
+
+
+class Scenthound:
+    """The installed command, on the collection in `folder`. Keywords are settings."""
+
+    def __init__(self, folder: Path, **settings: object) -> None:
+        self.folder = folder
+        self.command = [str(Path(sys.executable).with_name("scenthound"))]
+        given = {f"SCENTHOUND_{name.upper()}": str(value) for name, value in {"data": folder, **settings}.items()}
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith("SCENTHOUND_")} | given
+
+    def __call__(self, *args: object) -> Measured:
+        return measure([*self.command, *args], self.env)
+
+    def json(self, *args: object) -> Any:
+        return json.loads(self(*args, "--json").stdout)
+
+    def export(self, *args: object) -> list[dict[str, Any]]:
+        return [json.loads(line) for line in self("export", *args).stdout.split("\n") if line]
+
+    @contextmanager
+    def serve(self) -> Iterator[str]:
+        """Yields the server's address."""
+        port = free_port()
+        with server([*self.command, "serve", "--port", port], port, self.env):
+            yield f"http://127.0.0.1:{port}"
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def server(
+    command: Sequence[object], port: int, env: dict[str, str] | None = None, host: str = "127.0.0.1"
+) -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen(
+        list(map(str, command)), env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
+        try:
+            while process.poll() is None:
+                with suppress(OSError), socket.create_connection((host, port)):
+                    break
+                time.sleep(0.05)
+            else:
+                raise RuntimeError(f"{command[0]} did not start")
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def nginx(root: Path) -> Iterator[str]:
+    """Serve a folder on loopback, and yield its address."""
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = " ".join(
+            f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        config = Path(folder, "nginx.conf")
+        config.write_text(
+            f"""daemon off; master_process off; pid {folder}/pid; events {{}}
+            http {{
+                types {{ text/html html htm; application/pdf pdf; }} default_type application/octet-stream;
+                access_log off; sendfile on; keepalive_requests 100000; {scratch}
+                server {{ listen 127.0.0.1:{port}; root "{root.absolute()}"; }}
+            }}"""
+        )
+        with server(["nginx", "-e", "/dev/null", "-c", config], port):
+            yield f"http://127.0.0.1:{port}"
+
+
+def f1(found: set[str], wanted: set[str]) -> float:
+    return 200 * len(found & wanted) / (len(found) + len(wanted))

@@ -1,0 +1,135 @@
+"""The crawl's side of the database: one transaction records a batch of visits and leases the next addresses."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection
+
+from crawler.crawl import Crawl
+from crawler.discovery import Discovery, Row
+from crawler.dispatch import Capacity, Work, dispatch
+from crawler.intake import Intake
+from crawler.visits import Visit
+from preprocessor.urls import is_web
+from store import frontier, jobs, pages, sites
+from store.database import batches
+from store.frontier import FETCHED, Entry
+from store.sites import Pace
+
+RETRY_SETBACK = 1000  # in rank: other pages show whether the site or the page is at fault
+SWEEP_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class Batch:
+    visits: list[Visit]
+    sitemaps: list[tuple[Entry, list[str]]]  # from robots.txt
+    released: dict[str, Pace]
+    capacity: Capacity | None  # None when the process is leaving
+
+
+class Ledger:
+    def __init__(self, crawl: Crawl) -> None:
+        self._crawl = crawl
+        self._discovery = Discovery(crawl.id, crawl.hold.job.id, crawl.plan)
+        self._intake = Intake(crawl.database, crawl.settings, "page")
+        self._swept_at = 0.0
+
+    def prepare(self) -> None:
+        """Ready the frontier for a new job, or for one that goes on."""
+        crawl, plan = self._crawl, self._crawl.plan
+        with crawl.hold.write() as connection:
+            self._discovery.widen(frontier.lock_crawl(connection, crawl.id))
+            if len(jobs.leases_of(connection, crawl.hold.job.id)) > 1:
+                return
+            is_new = "done" not in jobs.get(connection, crawl.hold.job.id).progress
+            frontier.reclaim(connection, crawl.id)
+            if is_new and plan.refresh:
+                frontier.revisit(connection, crawl.id)
+            frontier.retry(connection, crawl.id, plan.max_depth)
+            for urls in batches(plan.seeds):
+                self._add(connection, [self._discovery.seed(url) for url in urls])
+            if is_new and plan.refresh:
+                self._add_stored(connection)
+            sites.restart(connection, crawl.id, new_budget=is_new)
+            crawl.reorder(connection, None)
+            crawl.hold.report(connection, crawl=crawl.id, **({"done": 0} if is_new else {}))
+
+    def exchange(self, batch: Batch) -> Work:
+        crawl = self._crawl
+        visits = self._with_stored_links(batch.visits)
+        judged = self._intake.judge([visit.packed for visit in visits if visit.packed])
+        with crawl.hold.write() as connection:
+            moved = frontier.lock_crawl(connection, crawl.id)
+            self._intake.save(connection, judged)
+            changed = self._settle(connection, visits) | self._follow(connection, batch, visits, moved)
+            sites.release(connection, crawl.id, batch.released)
+            changed |= self._sweep(connection, leaving=batch.capacity is None)
+            crawl.reorder(connection, changed)
+            fetched = self._count(connection, visits)
+            return dispatch(connection, crawl, batch.capacity, fetched) if batch.capacity else Work()
+
+    def _with_stored_links(self, visits: list[Visit]) -> list[Visit]:
+        urls = {visit.entry.url for visit in visits if visit.state in ("held", "unchanged")}
+        if not urls:
+            return visits
+        with self._crawl.database.read() as connection:
+            stored = pages.load(connection, pages.ids_of(connection, urls).values())
+        links = {page.url: page.links for page in stored.values()}
+        return [replace(visit, links=links.get(visit.entry.url, visit.links)) for visit in visits]
+
+    def _settle(self, connection: Connection, visits: list[Visit]) -> set[str]:
+        changes = [
+            {
+                "entry_id": visit.entry.id,
+                "state": visit.state,
+                "detail": visit.detail and visit.detail.replace("\0", ""),
+                "attempts": visit.entry.attempts + visit.tried,
+                "rank": visit.entry.rank + RETRY_SETBACK * visit.tried,
+            }
+            for visit in visits
+        ]
+        frontier.settle(connection, changes)
+        pages.withdraw(connection, [visit.entry.url for visit in visits if visit.withdrawn])
+        if unchanged := [visit.entry.url for visit in visits if visit.state == "unchanged"]:
+            pages.confirm(connection, pages.ids_of(connection, unchanged).values())
+        sites.count_fetched(connection, self._crawl.id, Counter(v.entry.site for v in visits if v.state in FETCHED))
+        return {visit.entry.site for visit in visits}
+
+    def _follow(self, connection: Connection, batch: Batch, visits: list[Visit], moved: list[str]) -> set[str]:
+        targets = {v.detail for v in visits if v.state == "redirected" and v.entry.depth == 0 and v.detail}
+        if not targets.issubset(moved):
+            moved = sorted(targets.union(moved))
+            frontier.set_moved_seeds(connection, self._crawl.id, moved)
+        self._discovery.widen(moved)
+        rows = [row for visit in visits for row in self._discovery.rows(visit)]
+        rows += [row for entry, urls in batch.sitemaps for row in self._discovery.sitemaps(entry, urls)]
+        return self._add(connection, rows)
+
+    def _add(self, connection: Connection, rows: list[Row]) -> set[str]:
+        frontier.add(connection, rows)
+        names = {row["site"] for row in rows if row["state"] in ("queued", "too_deep")}
+        sites.enrol(connection, self._crawl.id, names)
+        return names
+
+    def _add_stored(self, connection: Connection) -> None:
+        for urls in pages.walk(connection, pages.SERVED):
+            rows = (self._discovery.stored(url) for url in urls.values() if is_web(url))
+            self._add(connection, [row for row in rows if row["state"] == "queued"])
+
+    def _sweep(self, connection: Connection, leaving: bool) -> set[str]:
+        """Free what dead processes held, and on leaving what this one has not finished."""
+        if not leaving and time.monotonic() - self._swept_at < SWEEP_SECONDS:
+            return set()
+        self._swept_at = time.monotonic()
+        jobs.drop_leases(connection, jobs.dead_leases(connection))
+        return frontier.reclaim(connection, self._crawl.id, self._crawl.hold.lease_id if leaving else None)
+
+    def _count(self, connection: Connection, visits: list[Visit]) -> int:
+        hold = self._crawl.hold
+        done: int = jobs.get(connection, hold.job.id).progress.get("done", 0)
+        if fetched := [visit.entry.url for visit in visits if visit.state in FETCHED]:
+            done += len(fetched)
+            hold.report(connection, done=done, total=self._crawl.plan.max_pages, note=fetched[-1][:100])
+        return done

@@ -1,0 +1,109 @@
+"""Child processes that work on a collection. They get its settings by a pipe, and end when that pipe closes."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from operations import jobs
+from operations.collection import Collection
+from operations.settings import Settings
+from preprocessor.errors import ScenthoundError
+from store.jobs import Job
+
+GRACE_SECONDS = 10
+
+Child = subprocess.Popen[bytes]
+
+
+def start(collection: Collection, *arguments: str | int) -> Child:
+    """Run `job ID`, or `worker KIND...`. Ctrl-C does not reach the child: its parent decides."""
+    command = [sys.executable, "-P", "-m", "operations.processes", *map(str, arguments)]
+    child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True)
+    assert child.stdin
+    child.stdin.write(collection.settings.model_dump_json().encode() + b"\n")
+    child.stdin.flush()
+    return child
+
+
+def stop(*children: Child) -> None:
+    for child in children:
+        assert child.stdin
+        with suppress(BrokenPipeError):
+            child.stdin.close()
+    for child in children:
+        child.wait()
+
+
+@contextmanager
+def running(collection: Collection, *arguments: str | int) -> Iterator[Child]:
+    child = start(collection, *arguments)
+    try:
+        yield child
+    finally:
+        stop(child)
+
+
+@contextmanager
+def companion(collection: Collection, after: float = 0.5) -> Iterator[None]:
+    """Index and retrain on another core while a foreground job stores pages. A short job is over before it starts."""
+    children: list[Child] = []
+    timer = threading.Timer(after, lambda: children.append(start(collection, "worker", "train")))
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
+        stop(*children)
+
+
+def perform_in_child(collection: Collection, request: jobs.Request) -> Job:
+    """Like `jobs.perform`, for a process that may have to crawl more than once."""
+    job = jobs.submit(collection, request)
+    with running(collection, "job", job.id) as child:
+        try:
+            child.wait()
+        except KeyboardInterrupt:
+            jobs.pause(collection, job.id)
+            raise
+    job = jobs.get_job(collection, job.id)
+    if job.state in ("queued", "running"):
+        raise ScenthoundError(f"The process of job {job.id} ended early; run the command again to go on")
+    return job
+
+
+def _main(role: str, *arguments: str) -> None:
+    from operations import worker
+    from operations.failures import explain
+
+    logging.basicConfig(format="scenthound: %(message)s")
+    pipe = os.fdopen(os.dup(0), "rb", buffering=0)
+    settings = Settings.model_validate_json(pipe.readline())
+    stopping = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stopping.set())
+
+    def follow_parent() -> None:
+        pipe.read()
+        stopping.set()
+        threading.Event().wait(GRACE_SECONDS)
+        os._exit(1)  # all work is safe to cut off
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+    try:
+        collection = Collection(settings)
+        if role == "job":
+            jobs.finish(collection, int(arguments[0]), stopping=stopping)
+        else:
+            worker.work(collection, stopping, [kind for kind in jobs.HANDLERS if kind in arguments or not arguments])
+    except Exception as error:
+        if not stopping.is_set():
+            sys.exit(f"scenthound: {explain(error) or repr(error)}")
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])
