@@ -10,7 +10,7 @@ MAX_QUERY_LENGTH = 4000
 MAX_LIMIT = 1000
 MAX_DEPTH = 10_000
 
-# `best` is by relevance. `newest` is by the page's date, or else the day it was stored. `added` is the last stored first.
+# `newest` goes by a page's date, or else the day it was stored. `added` puts the page that was stored last first.
 Order = Literal["best", "newest", "added"]
 
 

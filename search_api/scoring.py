@@ -1,6 +1,6 @@
 """What the engine adds up for each page that matches. A query's words share one unit, so scores have one scale."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ def score_by(view: View, query: str, conditions: Conditions, expansions: list[Ex
     weights = {token: count * min(view.idfs(stems[token])) for token, count in counts.items()}
     total = sum(weights.values())
     shares = {token: weight / total for token, weight in weights.items()}
-    by_stem: dict[str, float] = Counter()
+    by_stem: dict[str, float] = defaultdict(float)
     for token, share in shares.items():
         for term in stems[token]:
             by_stem[term] += share

@@ -63,7 +63,7 @@ _ONE_LINE = str.maketrans("\n\r\t\f\v", "     ")
 def _needle(word: str, term: str) -> _Needle:
     if is_unspaced(word[0]):
         return _Needle(word, None)
-    start = commonprefix([word, term])
+    start = commonprefix([word, term])  # noqa: RUF071 (by character is what is wanted)
     # A stem's last vowel may differ from the word's: "studi" for "study", "hope" for "hoping".
     return _Needle(start[:-1] if len(start) > 2 and start[-1] in "ei" else start or word, term)
 

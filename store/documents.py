@@ -58,7 +58,9 @@ def shown_as(connection: Connection, page_ids: Collection[int]) -> dict[int, Sho
 def load(connection: Connection, page_ids: Collection[int]) -> Iterator[StoredPage]:
     """Those of these pages that belong in the index."""
     columns = pages.c["id", "url", "title", "site", "type", "language", "published", "added_at", "private"]
-    query = select(columns, contents.c.tokens, citations.c.new_words).join(contents).outerjoin(citations).where(INDEXED)
+    query = (
+        select(*columns, contents.c.tokens, citations.c.new_words).join(contents).outerjoin(citations).where(INDEXED)
+    )
     for batch in batches(sorted(page_ids), _READ_AT_ONCE):
         copies = _copies(connection, batch)
         models = _models(connection, [*batch, *(copy for found in copies.values() for copy in found)])
@@ -88,7 +90,7 @@ def _copies(connection: Connection, page_ids: list[int]) -> dict[int, list[int]]
 
 def _models(connection: Connection, page_ids: list[int]) -> dict[int, set[int]]:
     found = defaultdict(set)
-    query = select(page_categories.c["page_id", "model_id"])
+    query = select(*page_categories.c["page_id", "model_id"])
     for batch in batches(page_ids):
         for page_id, model_id in connection.execute(query.where(page_categories.c.page_id.in_(batch))):
             found[page_id].add(model_id)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, or_, select, union_all
+from sqlalchemy import BindParameter, Connection, bindparam, func, or_, select, union_all
 
 from preprocessor.page import Zone
 from store.packing import unpack_tokens
@@ -14,7 +14,7 @@ from store.tables.categories import models, page_categories
 from store.tables.index import citations
 from store.tables.pages import contents, pages
 
-_IDS = bindparam("ids", expanding=True)
+_IDS: BindParameter[int] = bindparam("ids", expanding=True)
 _MODELS = page_categories.c.model_id.in_(bindparam("models", expanding=True))
 # The index may lag behind the store, so the store has the last word on what is shown.
 _ALLOWED = or_(~pages.c.private, bindparam("operator", type_=pages.c.private.type))
@@ -33,12 +33,12 @@ class Card(NamedTuple):
 
 
 _CARDS = (
-    select(pages.c[Card._fields[:-1]], contents.c.text).join(contents).where(pages.c.id.in_(_IDS), SERVED, _ALLOWED)
+    select(*pages.c[Card._fields[:-1]], contents.c.text).join(contents).where(pages.c.id.in_(_IDS), SERVED, _ALLOWED)
 )
 
 
 def cards(connection: Connection, ids: Sequence[int], operator: bool) -> dict[int, Card]:
-    return {row[0]: Card(*row) for row in connection.execute(_CARDS, {"ids": ids, "operator": operator}).all()}
+    return {row[0]: Card._make(row) for row in connection.execute(_CARDS, {"ids": ids, "operator": operator}).all()}
 
 
 _COPIES = select(pages.c.copy_of, pages.c.id, pages.c.url).where(pages.c.copy_of.in_(_IDS), SERVED, _ALLOWED)
@@ -52,7 +52,7 @@ def copies(connection: Connection, ids: Sequence[int], operator: bool) -> dict[i
     return found
 
 
-_CITATIONS = select(citations.c["page_id", "authority", "anchors"]).where(citations.c.page_id.in_(_IDS))
+_CITATIONS = select(*citations.c["page_id", "authority", "anchors"]).where(citations.c.page_id.in_(_IDS))
 
 
 def citations_of(connection: Connection, ids: Sequence[int]) -> Sequence[tuple[int, float, str]]:
@@ -61,8 +61,8 @@ def citations_of(connection: Connection, ids: Sequence[int]) -> Sequence[tuple[i
 
 
 _SCORES = union_all(
-    select(page_categories.c["page_id", "model_id", "score"]).where(page_categories.c.page_id.in_(_IDS)),
-    select(pages.c.copy_of, page_categories.c["model_id", "score"])
+    select(*page_categories.c["page_id", "model_id", "score"]).where(page_categories.c.page_id.in_(_IDS)),
+    select(pages.c.copy_of, *page_categories.c["model_id", "score"])
     .join_from(pages, page_categories)
     .where(pages.c.copy_of.in_(_IDS), SERVED, ~pages.c.private),
 )

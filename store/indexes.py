@@ -28,12 +28,12 @@ class IndexRow(NamedTuple):
 
 def get(connection: Connection, state: State) -> IndexRow | None:
     row = connection.execute(_IN_STATE, {"state": state}).first()
-    return IndexRow(*row) if row else None
+    return IndexRow._make(row) if row else None
 
 
 def by_id(connection: Connection, index_id: int) -> IndexRow | None:
     row = connection.execute(select(indexes).where(indexes.c.id == index_id)).first()
-    return IndexRow(*row) if row else None
+    return IndexRow._make(row) if row else None
 
 
 def names(connection: Connection) -> set[str]:
@@ -45,7 +45,7 @@ def start(connection: Connection, state: State, engine: str, version: int, job_i
     connection.execute(delete(indexes).where(indexes.c.state == state))
     values = {"name": f"{engine}-{secrets.token_hex(6)}", "engine": engine, "format": version, "job_id": job_id}
     statement = insert(indexes).values(state=state, complete=False, commits=0, **values).returning(indexes)
-    row = IndexRow(*connection.execute(statement).one())
+    row = IndexRow._make(connection.execute(statement).one())
     every_page = select(literal(row.id), pages.c.id).where(INDEXED).order_by(pages.c.id)
     connection.execute(insert(outbox).from_select(["index_id", "page_id"], every_page))
     return row

@@ -18,8 +18,8 @@ def add(connection: Connection, page_ids: Collection[int]) -> None:
 
 def oldest(connection: Connection, index_id: int, limit: int) -> dict[int, int]:
     """The page of each of an index's first rows."""
-    query = select(outbox.c["id", "page_id"]).where(outbox.c.index_id == index_id).order_by(outbox.c.id).limit(limit)
-    return {row_id: page_id for row_id, page_id in connection.execute(query)}  # noqa: C416 (a result is no mapping)
+    query = select(*outbox.c["id", "page_id"]).where(outbox.c.index_id == index_id).order_by(outbox.c.id).limit(limit)
+    return {row.id: row.page_id for row in connection.execute(query)}
 
 
 def newest(connection: Connection, index_id: int) -> int:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, select
+from sqlalchemy import Connection, bindparam, delete, select
 
 from preprocessor.terms import stem
 from store.database import batches, upsert
@@ -28,7 +28,13 @@ def replace(connection: Connection, entries: Iterable[Entry]) -> None:
     statement = upsert(connection, thesaurus).on_conflict_do_nothing()
     for batch in batches(enumerate(entries), 10_000):
         rows = [
-            {"key": _key(words), "related": related, "relation": relation, "position": position}
+            {
+                "key": _key(words),
+                "term": " ".join(words),
+                "related": related,
+                "relation": relation,
+                "position": position,
+            }
             for position, (words, related, relation) in batch
         ]
         connection.execute(statement, rows)
@@ -37,15 +43,16 @@ def replace(connection: Connection, entries: Iterable[Entry]) -> None:
 def look_up(connection: Connection, phrases: Collection[tuple[str, ...]]) -> dict[tuple[str, ...], list[Entry]]:
     """The entries of each phrase that has any, the likeliest first."""
     phrase_of = {_key(words): words for words in phrases}
-    found = defaultdict(list)
+    by_term: dict[tuple[str, ...], dict[str, list[Entry]]] = defaultdict(dict)
     for row in sorted(connection.execute(_LOOK_UP, {"keys": list(phrase_of)}).all(), key=lambda row: row.position):
-        found[phrase_of[row.key]].append(Entry(phrase_of[row.key], row.related, row.relation))
-    return found
+        words = phrase_of[row.key]
+        by_term[words].setdefault(row.term, []).append(Entry(words, row.related, row.relation))
+    # "university" and "universe" share a stem: the term that is spelled most like the phrase is meant.
+    return {words: terms[_nearest(" ".join(words), terms)] for words, terms in by_term.items()}
 
 
-def count(connection: Connection) -> int:
-    """How many words and phrases have entries."""
-    return connection.execute(select(func.count(thesaurus.c.key.distinct()))).scalar_one()
+def _nearest(phrase: str, terms: Iterable[str]) -> str:
+    return max(terms, key=lambda term: (sum(a == b for a, b in zip(phrase, term, strict=False)), -len(term)))
 
 
 def _key(words: tuple[str, ...]) -> int:

@@ -128,10 +128,11 @@ def upgrade() -> None:
     op.create_table(
         "thesaurus",
         sa.Column("key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("term", sa.Text(), nullable=False),
         sa.Column("related", sa.Text(), nullable=False),
         sa.Column("relation", sa.Text(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
-        sa.PrimaryKeyConstraint("key", "related", name=op.f("pk_thesaurus")),
+        sa.PrimaryKeyConstraint("key", "term", "related", name=op.f("pk_thesaurus")),
     )
     op.create_table(
         "citations",

@@ -41,6 +41,7 @@ thesaurus = Table(
     "thesaurus",
     metadata,
     Column("key", BigInteger, primary_key=True, autoincrement=False),  # a word or phrase, stemmed and hashed
+    Column("term", Text, primary_key=True),  # its tokens
     Column("related", Text, primary_key=True),
     Column("relation", Text, nullable=False),  # synonym, broader or narrower
     Column("position", Integer, nullable=False),  # in the source, where the likeliest come first
