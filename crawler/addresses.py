@@ -13,7 +13,7 @@ Endpoint = tuple[str, int]  # a host name or literal, and a port
 # IPv6 ranges whose last 32 bits are the IPv4 address that is really reached: mapped, and NAT64 (RFC 6052).
 _CARRYING_IPV4 = IPv6Network("::ffff:0:0/96"), IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
-# Not the public internet, though some versions of `ipaddress` call them global: protocol assignments, and Azure's agent.
+# `ipaddress` may call these global: protocol assignments, and Azure's host agent.
 _ALSO_PRIVATE = IPv4Network("192.0.0.0/24"), IPv4Network("168.63.129.16/32")
 
 

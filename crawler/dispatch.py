@@ -10,7 +10,7 @@ from crawler import politeness
 from crawler.crawl import Crawl
 from crawler.sharing import fair_level
 from crawler.visits import Visit
-from store import frontier, pages, sites
+from store import forgetting, frontier, pages, sites
 from store.frontier import SUSPECT, Entry
 from store.sites import Pace, Standing
 
@@ -116,7 +116,7 @@ def _lease(
     crawl.reorder(connection, {entry.site for entry in chosen})
 
     work = Work(paces={s.site: Pace(*taken[s.site], s.failures, s.trouble) for s in ready if s.site in taken})
-    kept_out = pages.is_forgotten(connection, {part for entry in chosen for part in (entry.url, entry.site)})
+    kept_out = forgetting.among(connection, {part for entry in chosen for part in (entry.url, entry.site)})
     held = pages.validators(connection, [entry.key for entry in chosen])
     fresh_since = (crawl.hold.job.started_at or 0) if crawl.plan.refresh else -math.inf
     for entry in chosen:

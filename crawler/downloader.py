@@ -53,7 +53,7 @@ class Downloader:
         self._seed_origins = set(map(origin_of, plan.seeds))
         named = [*self._seed_origins, *([settings.proxy] if settings.proxy else [])]
         self._resolver = GuardedResolver(NetworkPolicy.of(named, plan.allow_network))
-        reactor.installNameResolver(self._resolver)  # type: ignore[attr-defined]
+        reactor.installNameResolver(self._resolver)
         crawler.signals.connect(_drop_unreadable, signals.headers_received)
         contact = f" (+{settings.contact})" if settings.contact else ""
         self._headers = {

@@ -103,6 +103,8 @@ class Ledger:
             moved = sorted(targets.union(moved))
             frontier.set_moved_seeds(connection, self._crawl.id, moved)
         self._discovery.widen(moved)
+        if self._crawl.hold.job.kind == "fetch":
+            visits = [visit for visit in visits if visit.state == "redirected"]
         rows = [row for visit in visits for row in self._discovery.rows(visit)]
         rows += [row for entry, urls in batch.sitemaps for row in self._discovery.sitemaps(entry, urls)]
         return self._add(connection, rows)

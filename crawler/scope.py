@@ -36,7 +36,7 @@ class Scope:
         return self._kind == "web" or self._area(url) in self._prefixes
 
     def refusal(self, url: str, *, seed: bool = False, listing: bool = False) -> State | None:
-        """Why the address is not to be fetched, if so. A sitemap serves its whole site, so it may lie anywhere on it."""
+        """Why the address is not to be fetched, if so. A sitemap may lie anywhere on its site."""
         if self._excluded(url):
             return "excluded"
         if seed:

@@ -24,8 +24,9 @@ def run_crawl(run: jobs.Run) -> None:
     plan = CrawlPlan(**run.job.spec)
     if not collection.settings.proxy and getproxies().keys() & {"http", "https", "all"}:
         logger.warning("The proxy in the environment is not used. To crawl through one, set SCENTHOUND_PROXY.")
+    is_errand = run.job.kind == "fetch"  # named pages only, for a training or for `classify`
     with run.write() as connection:
-        crawl_id = frontier.open_crawl(connection, plan.identity())
+        crawl_id = frontier.open_crawl(connection, f"job {run.job.id}" if is_errand else plan.identity())
     with jobs.pausing_on_interrupt(run):
         run_spider(Crawl(crawl_id, plan, collection.settings, collection.database, run))
     run.check()
@@ -34,8 +35,10 @@ def run_crawl(run: jobs.Run) -> None:
         ends = summary.ends(connection, crawl_id, plan.seeds)
     with run.write() as connection:
         run.report(connection, summary=asdict(account))
-    # Fetching a training's examples is part of that training, which must not be waited for here.
-    settle(run, train=run.job.kind == "crawl")
+    if is_errand:
+        collection.index.catch_up()
+        return
+    settle(run)
     if not account.sites and not any(end.state in (*FETCHED, "held", "listing") for end in ends.values()):
         causes = [f"{url}: {summary.describe_end(url, end)}" for url, end in ends.items()]
         more = f"; and {len(causes) - LISTED_SEEDS} more" if len(causes) > LISTED_SEEDS else ""

@@ -54,6 +54,13 @@ def say_json(value: Any) -> None:
     print(_CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", orjson.dumps(value).decode()))
 
 
+def answer(value: Any, as_json: bool, text: str) -> None:
+    if as_json:
+        say_json(value)
+    else:
+        say(text)
+
+
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     cells = [list(header), *([str(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]

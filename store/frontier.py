@@ -90,7 +90,9 @@ def add(connection: Connection, rows: Sequence[dict[str, Any]]) -> None:
     changes = {name: new[name] for name in ("state", "depth", "hops", "parent_key", "job_id")}
     changes["rank"] = case((and_(old.state == "queued", old.rank < new.rank), old.rank), else_=new.rank)  # type: ignore[assignment]
     gains = and_(new.state == "queued", or_(provisional, shorter))
-    connection.execute(statement.on_conflict_do_update(["key", "crawl_id"], set_=changes, where=gains), rows)
+    connection.execute(
+        statement.on_conflict_do_update(index_elements=["key", "crawl_id"], set_=changes, where=gains), rows
+    )
 
 
 def peek(connection: Connection, crawl_id: int, site: str, limit: int, below: float) -> list[Entry]:

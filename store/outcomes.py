@@ -1,7 +1,7 @@
 """Reading the frontier to say what happened."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import Connection, exists, func, or_, select, update
 
@@ -11,8 +11,7 @@ from store.packing import key_of
 from store.tables.crawls import crawl_sites, frontier
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     url: str
     site: str
     state: State
@@ -40,13 +39,13 @@ _OUTCOMES = select(
 def of_url(connection: Connection, url: str) -> list[Outcome]:
     """In every crawl that has seen the address, the latest first."""
     query = _OUTCOMES.where(frontier.c.key == key_of(url)).order_by(frontier.c.job_id.desc())
-    return [Outcome(*row) for row in connection.execute(query)]
+    return [Outcome._make(row) for row in connection.execute(query)]
 
 
 def in_crawl(connection: Connection, crawl_id: int, urls: Collection[str]) -> dict[str, Outcome]:
     query = _OUTCOMES.where(frontier.c.crawl_id == crawl_id)
     return {
-        row[0]: Outcome(*row)
+        row[0]: Outcome._make(row)
         for batch in batches(map(key_of, urls))
         for row in connection.execute(query.where(frontier.c.key.in_(batch)))
     }
@@ -57,13 +56,13 @@ def counts(connection: Connection, crawl_id: int, job_id: int) -> dict[State, in
     row = frontier.c
     ours = or_(row.job_id == job_id, row.state.in_(("queued", "leased", "too_deep")))
     query = select(row.state, func.count()).where(row.crawl_id == crawl_id, ours).group_by(row.state)
-    return {state: count for state, count in connection.execute(query)}
+    return dict(connection.execute(query).all())
 
 
 def busiest_sites(connection: Connection, crawl_id: int, limit: int) -> dict[str, int]:
     row = crawl_sites.c
     query = select(row.site, row.fetched).where(row.crawl_id == crawl_id, row.fetched > 0)
-    return {site: fetched for site, fetched in connection.execute(query.order_by(-row.fetched, row.site).limit(limit))}
+    return dict(connection.execute(query.order_by(-row.fetched, row.site).limit(limit)).all())
 
 
 def capped_sites(connection: Connection, crawl_id: int) -> int:
@@ -83,7 +82,7 @@ def barren_sites(connection: Connection, crawl_id: int, limit: int) -> list[Outc
     first = select(func.min(row.id)).where(*same_site, reasons, ~row.listing).scalar_subquery()
     barren = select(first).where(site.crawl_id == crawl_id, ~exists().where(*same_site, row.state.in_(readable)))
     ids = connection.scalars(barren.where(first.is_not(None)).order_by(first).limit(limit)).all()
-    return [Outcome(*found) for found in connection.execute(_OUTCOMES.where(row.id.in_(ids)).order_by(row.id))]
+    return [Outcome._make(found) for found in connection.execute(_OUTCOMES.where(row.id.in_(ids)).order_by(row.id))]
 
 
 def mark_forgotten(connection: Connection, urls: Collection[str]) -> None:

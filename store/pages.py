@@ -7,11 +7,11 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
 
 from preprocessor.page import Page, Source
-from store import copies, outbox
+from store import copies, forgetting, outbox
 from store.database import batches
 from store.packing import PackedPage, key_of, unpack_body, unpack_headers, unpack_links, unpack_text, unpack_tokens
 from store.tables.categories import examples, page_categories
-from store.tables.pages import contents, forgotten, pages, sources
+from store.tables.pages import contents, pages, sources
 
 Role = Literal[
     "example",  # a file given as an example: it only trains
@@ -23,7 +23,7 @@ Role = Literal[
 _RANK: dict[Role, int] = {"example": 0, "background": 1, "hidden": 2, "matching": 2, "page": 3}
 
 # The pages that search, export and the counts may show.
-SERVED = pages.c.role.in_(("page", "matching"))
+SERVED: ColumnElement[bool] = pages.c.role.in_(("page", "matching"))
 _CRAWLED = pages.c.role.in_(("page", "matching", "hidden"))
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
@@ -33,17 +33,25 @@ class Saved(NamedTuple):
     changed: bool  # new, or different from what was held
 
 
+class Facts(NamedTuple):
+    id: int
+    role: Role
+    private: bool
+    fetched_at: float
+    original: str | None  # the address of the page that this is a copy of
+
+
 def save(
     connection: Connection, batch: Sequence[PackedPage], role: Role = "page", private: Collection[str] = ()
 ) -> list[Saved | None]:
-    """Add or update each page; None for one that is forgotten. `private` holds the addresses that only operators may see.
+    """Add or update each page; None for one that is forgotten.
 
-    A page that is served never becomes a mere sample.
+    `private` holds the addresses that only operators may see. A page that is served never becomes a mere sample.
     """
     now = time.time()
     latest = {packed.row["key"]: packed for packed in batch}
-    kept_out = is_forgotten(connection, {packed.row[part] for packed in batch for part in ("url", "site")})
-    query = select(pages.c["id", "key", "role", "private", "digest"], sources.c.digest.label("source")).join(sources)
+    kept_out = forgetting.among(connection, {packed.row[part] for packed in batch for part in ("url", "site")})
+    query = select(*pages.c["id", "key", "role", "private", "digest"], sources.c.digest.label("source")).join(sources)
     held = {row.key: row for row in connection.execute(query.where(pages.c.key.in_(latest)))}
 
     saved: dict[int, Saved] = {}
@@ -163,14 +171,14 @@ def load_texts(connection: Connection, ids: Collection[int]) -> dict[int, dict[s
     """What a reader wants of each page, without the tokens and links."""
     columns = pages.c["id", "url", "title", "language", "type", "published"]
     rows = connection.execute(
-        select(columns, contents.c.text).join(contents).where(pages.c.id.in_(ids)).order_by(pages.c.id)
+        select(*columns, contents.c.text).join(contents).where(pages.c.id.in_(ids)).order_by(pages.c.id)
     )
     return {row.id: row._asdict() | {"text": unpack_text(row.text)} for row in rows}
 
 
 def load_sources(connection: Connection, ids: Collection[int]) -> list[tuple[Source, float]]:
     """Each page as it was fetched, and when."""
-    query = select(pages.c["url", "title", "type", "fetched_at"], sources).join(sources).where(pages.c.id.in_(ids))
+    query = select(*pages.c["url", "title", "type", "fetched_at"], sources).join(sources).where(pages.c.id.in_(ids))
     return [
         (
             Source(row.url, unpack_body(row.body), unpack_headers(row.headers), row.title * (row.type == "text")),
@@ -192,7 +200,22 @@ def remove(connection: Connection, ids: Collection[int]) -> None:
         outbox.add(connection, [*batch, *copies.fold(connection, freed)])
 
 
-def is_forgotten(connection: Connection, targets: Iterable[str]) -> set[str]:
-    """Those of these addresses and sites that are kept out."""
-    query = select(forgotten.c.target).where(forgotten.c.key.in_([key_of(target) for target in targets]))
-    return set(connection.scalars(query))
+def at(url: str) -> ColumnElement[bool]:
+    return pages.c.key == key_of(url)
+
+
+def on_site(site: str) -> ColumnElement[bool]:
+    return pages.c.site == site
+
+
+def as_held(connection: Connection, url: str, typed: str) -> str:
+    """An address that was typed without its scheme means the http page, if only that one is held."""
+    plain = url.replace("https://", "http://", 1)
+    return plain if "://" not in typed and ids_of(connection, [url, plain]).keys() == {plain} else url
+
+
+def facts(connection: Connection, url: str) -> Facts | None:
+    original = pages.alias("original")
+    query = select(*pages.c["id", "role", "private", "fetched_at"], original.c.url)
+    row = connection.execute(query.outerjoin(original, original.c.id == pages.c.copy_of).where(at(url))).first()
+    return Facts._make(row) if row else None

@@ -110,7 +110,7 @@ def named(connection: Connection, crawl_id: int, names: Collection[str]) -> list
 
 def take(connection: Connection, names: Collection[str], lease_id: int) -> dict[str, tuple[float | None, float]]:
     """Lease those of these sites that are still free. Returns `last_at` and `next_at` for each."""
-    query = select(sites.c["site", "last_at", "next_at"]).where(sites.c.site.in_(names), sites.c.lease_id.is_(None))
+    query = select(*sites.c["site", "last_at", "next_at"]).where(sites.c.site.in_(names), sites.c.lease_id.is_(None))
     free = {site: (last, due) for site, last, due in connection.execute(query.with_for_update(skip_locked=True))}
     connection.execute(
         update(sites).where(sites.c.site.in_(free)).values(lease_id=lease_id, last_at=None, wanted_until=0)

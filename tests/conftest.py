@@ -6,6 +6,7 @@ from hypothesis import settings
 from operations.collection import Collection
 from operations.settings import Settings
 from tests.support.command import Command
+from tests.support.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -31,3 +32,17 @@ def scenthound(tmp_path):
     command = Command(tmp_path)
     yield command
     command.stop_all()
+
+
+@pytest.fixture
+def site():
+    """Starts loopback sites: `site(routes)`."""
+    started = []
+
+    def start(*args, **options):
+        started.append(Site(*args, **options))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.close()

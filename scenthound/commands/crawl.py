@@ -127,3 +127,19 @@ def show_crawl(collection: "Collection", job_id: int, as_json: bool) -> None:
         note("Nothing new was left to fetch. To visit stored pages again, add --refresh.")
     if report.plan["every"]:
         note("The next refresh is scheduled. It runs while `scenthound serve` or `scenthound worker` does.")
+
+
+@app.command()
+def why(url: Annotated[str, Argument(metavar="URL")], as_json: JsonFlag = False) -> None:
+    """Say what happened to an address, and why."""
+    from operations.why import why
+
+    found = why(terminal.open_collection(), url)
+    lines = [f"{found.url}: {found.reason}."]
+    if found.categories:
+        lines.append(f"Categories: {', '.join(found.categories)}.")
+    if found.parent:
+        lines.append(f"Reached from {found.parent}, {terminal.count(found.depth or 0, 'link')} from a seed.")
+    elif found.depth == 0:
+        lines.append("It was a seed.")
+    terminal.answer(found, as_json, "\n".join(lines + found.notes))

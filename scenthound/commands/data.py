@@ -1,4 +1,4 @@
-"""Pages in and out of the collection as files, and `status`."""
+"""Pages in and out of the collection, and `status`."""
 
 import sys
 from pathlib import Path
@@ -78,3 +78,35 @@ def status(as_json: JsonFlag = False) -> None:
     if now.jobs:
         say()
         say_jobs(now.jobs)
+
+
+@app.command()
+def backup(path: Annotated[Path, Argument(help="The file to write.")], as_json: JsonFlag = False) -> None:
+    """Save the whole collection in one file, also while it is being served."""
+    from operations import backups
+
+    done = backups.backup(terminal.open_collection(), path)
+    terminal.answer(done, as_json, f"Saved {count(done.pages, 'page')} in {done.path}.")
+
+
+@app.command()
+def restore(path: Annotated[Path, Argument(help="A file that `backup` wrote.")], as_json: JsonFlag = False) -> None:
+    """Bring a backup into an empty collection."""
+    from operations import backups
+
+    done = backups.restore(terminal.open_collection(), path)
+    terminal.answer(done, as_json, f"Restored {count(done.pages, 'page')}.")
+
+
+@app.command()
+def forget(
+    target: Annotated[str, Argument(metavar="URL|HOST", help="One page's address, or a bare host for all its pages.")],
+    undo: Annotated[bool, Option("--undo", help="Let it back in, with the next crawl or import.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Remove a page or a host from the store and from search, and keep it out."""
+    from operations import forgetting
+
+    done = forgetting.forget(terminal.open_collection(), target, undo)
+    removed = f"Removed {count(done.pages, 'page')}. {done.target} stays out until `forget --undo`."
+    terminal.answer(done, as_json, f"{done.target} may be crawled or imported again." if undo else removed)

@@ -90,7 +90,4 @@ def _remark(job: "JobSummary") -> str:
 
 
 def _say_state(job: "JobSummary", as_json: bool) -> None:
-    if as_json:
-        terminal.say_json(job)
-    else:
-        say(f"Job {job.id} is {job.state}.")
+    terminal.answer(job, as_json, f"Job {job.id} is {job.state}.")

@@ -34,6 +34,14 @@ class Command:
     def json(self, *args):
         return json.loads(self(*args, "--json").stdout)
 
+    def crawl(self, *args):
+        """The report of a crawl with no delay."""
+        return self.json("crawl", *args, "--delay", 0)
+
+    def paths(self):
+        """The paths of the exported pages."""
+        return sorted("/" + page["url"].split("/", 3)[3] for page in self.exported())
+
     def exported(self, *args):
         return [json.loads(line) for line in self("export", *args).stdout.split("\n") if line]
 
