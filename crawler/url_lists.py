@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from w3lib.encoding import read_bom
+
 from crawler.folders import open_file
 from preprocessor.decoding import decode
 from preprocessor.errors import InvalidInput
@@ -18,7 +20,7 @@ _DELIMITERS = ",;\t|"
 _PADDING = " \t\xa0\u200b\ufeff\x1a"
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _LIKE_AN_ADDRESS = re.compile(r"\S*:/|(?:localhost|\[[\da-f:]+\]|[^\s/]+\.[^\s/]+|[^\s/]+:\d+)(?:[/:?#]|$)", re.I)
-_MORE_THAN_AN_ADDRESS = re.compile(r"[,;].*\s|\shttps?://")
+_MORE_THAN_AN_ADDRESS = re.compile(r"^[^/?]*[,;]|[,;].*\s|\shttps?://")
 
 
 def read_url_list(path: Path | str) -> list[str]:
@@ -48,7 +50,8 @@ def _read_text(path: Path | str, name: str) -> str:
         raise InvalidInput(f"{name} is larger than {MAX_BODY_BYTES // 2**20} MiB. Split the list")
     if page_type("text/plain", data) != "text":
         raise InvalidInput(f"{name} is not a text file. Save it as CSV, or with one address a line")
-    return decode(data)
+    # Without a line end, a last letter such as é would pass for UTF-8 that was cut short.
+    return decode(data if read_bom(data)[0] else data + b"\n")
 
 
 def _cells(lines: list[str], name: str) -> Iterator[tuple[int, str]]:

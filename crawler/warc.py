@@ -22,7 +22,7 @@ from preprocessor.errors import InvalidInput, Unreadable
 from preprocessor.limits import MAX_BODY_BYTES, check_size
 from preprocessor.media import is_readable, page_type
 from preprocessor.page import Source
-from preprocessor.urls import MAX_URL_LENGTH, is_web, normalize
+from preprocessor.urls import MAX_URL_LENGTH, is_web, normalize, path_of
 
 _MAX_HEADER_BYTES = 2**18
 _VERSION = re.compile(rb"WARC/\d\.\d+\s*")
@@ -32,7 +32,7 @@ _STATUS = re.compile(rb"HTTP/[\d.]+ +(\d{3})")
 _TRANSPORT = ("content-length", "content-encoding", "transfer-encoding")
 
 # What WARC has no place for: the path of a page that has no address, and a title that stands beside the text.
-_PATH_PREFIX = "urn:scenthound:path:"
+_PATH_PREFIX = "http://files.scenthound.invalid/"
 _TITLE_FIELD = "Scenthound-Title"
 
 
@@ -128,7 +128,7 @@ def _source(fields: dict[str, str], block: bytes) -> Source | None:
             return None
         head, *rest = _BLANK_LINE.split(block, maxsplit=1)
         headers, body = _fields(head.partition(b"\n")[2]), b"".join(rest)
-    if not is_readable(headers.get("content-type")) or (is_web(url) and url.split("/", 3)[3] == "robots.txt"):
+    if not is_readable(headers.get("content-type")) or path_of(url) == "/robots.txt":
         return None
     body = _payload(headers, body)
     if page_type(headers.get("content-type"), body) is None:

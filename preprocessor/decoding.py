@@ -20,7 +20,7 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 def decode(body: bytes, content_type: str = "") -> str:
     """As a browser does: by the byte-order mark, the header, the meta tag, then the bytes themselves."""
     if body[-5:].lower() == b"<meta":  # w3lib 2.6.0 panics on this ending
-        body += b" "
+        return decode(body + b" ", content_type).removesuffix(" ")
     return html_to_unicode(storable(content_type), body)[1].replace("\0", "")
 
 

@@ -28,7 +28,8 @@ _FORWARDING_SECONDS = 30
 _EMPTY_WORDS = 3
 _NOTICE_WORDS = 40  # "You need to enable JavaScript to run this app", and a little more
 _WAITS_FOR_SCRIPTS = re.compile(
-    r"\b(?:enable\w*|require\w*|without|turn on|activ\w+) (?:\w+ )?javascript|javascript (?:\w+ ){0,2}(?:enabled|required|disabled)|^loading\b"
+    r"\b(?:enable\w*|require\w*|without|turn on|activ\w+) (?:\w+ )?javascript"
+    r"|javascript (?:\w+ ){0,2}(?:enabled|required|disabled)|^loading\b"
 )
 
 

@@ -18,7 +18,8 @@ _BLOCK_NAMES = (
     "|figure|figcaption|caption|form|fieldset|legend|address|center|details|summary|option|button|label|textarea"
     "|select|noscript|dialog|menu|text|xmp|listing)"
 )
-_BLOCK_TAG = re.compile(rf"<(?=/?{_BLOCK_NAMES}[\s/>])", re.IGNORECASE | re.ASCII)
+# Four times as quick as a pattern that simply ignores case, and tries every name on the commonest inline tags.
+_BLOCK_TAG = re.compile(rf"<(?!span|/span|a |/a>)(?=/?+(?:{_BLOCK_NAMES}|(?=[A-Z])(?i:{_BLOCK_NAMES}))[\s/>])", re.A)
 
 _FURNITURE_TAGS = (
     "nav",
@@ -45,6 +46,7 @@ _FURNITURE_NAME = re.compile(
 )
 # These say what a part has or is about, or style it, and not what it is: "has-sidebar", "tag-social", "md:top-nav".
 _OTHER_NAME = re.compile(r"^(?:has|with|no|is|tag|category)-|[:\[]")
+_NAVIGATION = re.compile("nav|menu|side|footer|header|banner|contentinfo|breadcrumb|related", re.IGNORECASE)
 
 _PROSE_CHARACTERS = 40
 _ENOUGH_PROSE = 200  # with less, the page is a list or a stub, and no part of it stands out
@@ -56,6 +58,7 @@ _ARTICLE_SHARE = 0.7
 
 def mark_blocks(html: str) -> str:
     """Prepare HTML so that `_lines` can tell `<td>a</td><td>b</td>` from `<b>a</b>b`."""
+    html = html.replace(">¶</a>", "></a>")  # the permalink that manuals show beside a heading under the mouse
     return _BLOCK_TAG.sub(_EDGE + "<", html).replace("</a><a ", "</a> <a ")
 
 
@@ -67,29 +70,24 @@ def split_text(tree: LexborHTMLParser) -> tuple[str, str]:
     everything = _lines(body.text())
     linked = set(_lines(_EDGE.join([node.text() for node in tree.tags("a") if "href" in node.attrs])))
 
-    root, lines = body, everything
-    if marked := body.css("main, [role=main]")[:5]:
-        node, inside = max(((node, _lines(node.text())) for node in marked), key=lambda main: _prose(main[1], linked))
-        words = sum(line.count(" ") + 1 for line in inside[:_MAIN_WORDS])
-        if inside and (words >= _MAIN_WORDS or _prose(inside, linked) >= _MAIN_SHARE * _prose(everything, linked)):
-            root, lines = node, inside
-
-    if furniture := _furniture(root, linked, _prose(lines, linked)):
+    root, lines = _marked_main(body, everything, linked) or (body, everything)
+    prose = _prose(lines, linked)
+    if furniture := _furniture(root, linked, prose, sum(map(len, lines))):
         for node in furniture:
             node.decompose(recursive=False)  # one may lie inside another, which must stay whole until its turn
         lines = _lines(root.text()) or lines
-
-    if (prose := _prose(lines, linked)) >= _ENOUGH_PROSE:
+        prose = _prose(lines, linked)
+    if prose >= _ENOUGH_PROSE:
         for node in root.css("article")[:20]:
             if _prose(inside := _lines(node.text()), linked) >= _ARTICLE_SHARE * prose:
                 lines = inside
-        lines = _without_outer_links(lines, linked)
+        lines = _without_leading_links(lines, linked)
     kept = set(lines)
     return "\n".join(lines), "\n".join([line for line in everything if line not in kept])
 
 
 def _lines(text: str) -> list[str]:
-    return [" ".join(words) for words in map(str.split, text.split(_EDGE)) if words]
+    return list(map(" ".join, filter(None, map(str.split, text.split(_EDGE)))))
 
 
 def _prose(lines: Iterable[str], linked: set[str]) -> int:
@@ -97,7 +95,20 @@ def _prose(lines: Iterable[str], linked: set[str]) -> int:
     return sum([size if size >= _PROSE_CHARACTERS else size // 8 for size in map(len, set(lines) - linked)])
 
 
-def _furniture(root: LexborNode, linked: set[str], prose: int) -> list[LexborNode]:
+def _marked_main(body: LexborNode, everything: list[str], linked: set[str]) -> tuple[LexborNode, list[str]] | None:
+    """The element that the page calls its main part, with its lines, if it holds enough to be believed."""
+    texts = [(node, node.text()) for node in body.css("main, [role=main]")[:5]]
+    if not texts:
+        return None
+    node, text = max(texts, key=lambda main: len(main[1]))
+    lines = _lines(text)
+    is_long = len(text.split(maxsplit=_MAIN_WORDS)) > _MAIN_WORDS
+    if lines and (is_long or _prose(lines, linked) >= _MAIN_SHARE * _prose(everything, linked)):
+        return node, lines
+    return None
+
+
+def _furniture(root: LexborNode, linked: set[str], prose: int, size: int) -> list[LexborNode]:
     """Parts of one kind are weighed together: the comments of a forum are its content, though each is short."""
     kinds = defaultdict(list)
     for node in root.css(", ".join(_FURNITURE_TAGS + _CONTAINERS)):
@@ -112,8 +123,12 @@ def _furniture(root: LexborNode, linked: set[str], prose: int) -> list[LexborNod
     furniture = []
     for kind, nodes in kinds.items():
         nodes = [node for node in nodes if node.mem_id not in around_title]
-        text = _EDGE.join([node.text() for node in nodes])
-        if kind in ("nav", "footer") or _prose(_lines(text), linked) <= _FURNITURE_SHARE * prose:
+        lines = _lines(_EDGE.join([node.text() for node in nodes]))
+        if prose < _ENOUGH_PROSE:  # a list of links may be what the page is for, as a table of contents is
+            is_content = not _NAVIGATION.search(kind) and sum(map(len, lines)) > _FURNITURE_SHARE * size
+        else:
+            is_content = kind not in ("nav", "footer") and _prose(lines, linked) > _FURNITURE_SHARE * prose
+        if not is_content:
             furniture += nodes
     return furniture
 
@@ -147,11 +162,10 @@ def _names_furniture(names: str) -> bool:
     return any(_FURNITURE_NAME.search(word) and not _OTHER_NAME.search(word) for word in words)
 
 
-def _without_outer_links(lines: list[str], linked: set[str]) -> list[str]:
-    """Links before the first prose and after the last are a menu that has no name, unless they are most of the page."""
-    prose = [place for place, line in enumerate(lines) if len(line) >= _PROSE_CHARACTERS and line not in linked]
-    if not prose or 2 * sum(map(len, filter(linked.__contains__, lines))) > sum(map(len, lines)):
+def _without_leading_links(lines: list[str], linked: set[str]) -> list[str]:
+    """Links before the first prose are a menu that has no name, unless links are much of the page."""
+    if 3 * sum(map(len, filter(linked.__contains__, lines))) > sum(map(len, lines)):
         return lines
-    start, end = prose[0], prose[-1] + 1
-    before, after = ([line for line in part if line not in linked] for part in (lines[:start], lines[end:]))
-    return before + lines[start:end] + after
+    prose = (place for place, line in enumerate(lines) if len(line) >= _PROSE_CHARACTERS and line not in linked)
+    start = next(prose, 0)
+    return [line for line in lines[:start] if line not in linked] + lines[start:]

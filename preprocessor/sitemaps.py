@@ -19,7 +19,7 @@ _ROOT = re.compile(
 )
 _TAG = re.compile(
     r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)"
-    r"|<(?P<name>/?[\w.:-]++)(?P<attributes>[^<>]*+)>\s*+(?:<!\[CDATA\[(?P<literal>[^<>]*)\]\]>|(?P<text>[^<]*+)(?=<))?",
+    r"|<(?P<name>/?[\w.:-]++)(?P<attributes>[^<>]*+)>(?P<content>(?:[^<]++|<!\[CDATA\[[^<>]*\]\]>)*+(?=</))?",
     re.DOTALL,
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w:])([\w:]++)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
@@ -86,7 +86,8 @@ def _entry_links(text: str) -> Iterator[str]:
 
 
 def _content(tag: re.Match[str]) -> str:
-    return (tag["literal"] or _unescape(tag["text"] or "")).strip()
+    parts = re.split(r"<!\[CDATA\[(.*?)\]\]>", tag["content"] or "", flags=re.DOTALL)
+    return "".join(part if place % 2 else _unescape(part) for place, part in enumerate(parts)).strip()
 
 
 def _unescape(text: str) -> str:

@@ -32,8 +32,8 @@ def normalize(address: str, base: str | None = None) -> str | None:
     if "@" in url:
         scheme, _, authority, path = url.split("/", 3)
         url = f"{scheme}//{authority.rpartition('@')[2]}/{path}"
-    if ";" in url:
-        url = _SESSION_IN_PATH.sub("", url)
+    if ";" in url and _SESSION_IN_PATH.search(url):  # what is left may be `..`, or no host at all
+        return normalize(f"{_SESSION_IN_PATH.sub('', url)}?{query}")
     if query:
         query = "&".join(part for part in query.split("&") if not _VISIT_PARAMETER.fullmatch(part))
     return f"{url}?{query}" if query else url

@@ -1,0 +1,61 @@
+import pytest
+
+from preprocessor.page import Source
+from preprocessor.parse import parse
+
+LINES = [f"Sentence {number} tells how the jaguar hunts along the rivers at night." for number in range(6)]
+PROSE = "".join(f"<p>{line}</p>" for line in LINES)
+
+
+def read(body):
+    return parse(Source("http://site.test/", f"<body>{body}".encode()))
+
+
+def test_blocks_separate_words_and_inline_tags_do_not():
+    assert read("<table><tr><td>one</td><TD>two</TD></table><b>H</b>ello<Br>there").text == "one\ntwo\nHello\nthere"
+
+
+@pytest.mark.parametrize(
+    "furniture",
+    [
+        "<nav>aside words</nav>",
+        "<div role=navigation>aside words</div>",
+        "<div class='x cookieBanner'>aside words</div>",
+        "<ul id=side-menu><li>aside words</ul>",
+        "<div style='display: none'>aside words</div>",
+        "<div><a href=/a>aside words</a></div>",
+    ],
+)
+def test_furniture_goes_to_the_rest(furniture):
+    page = read(furniture + PROSE)
+    assert (page.text.split("\n"), page.tokens["rest"]) == (LINES, "aside words")
+
+
+@pytest.mark.parametrize("wrapper", ["<main>{}</main>", "<article>{}</article>"])
+def test_marked_content_is_preferred(wrapper):
+    page = read("<p>Site name</p>" + wrapper.format(PROSE))
+    assert (page.text.split("\n"), page.tokens["rest"]) == (LINES, "site name")
+
+
+@pytest.mark.parametrize("wrapper", ["<form>{}</form>", "<div class=sidebar>{}</div>", "<main></main>{}"])
+def test_prose_outranks_a_name(wrapper):
+    assert read(wrapper.format(PROSE) + "<p>End").text.split("\n") == [*LINES, "End"]
+
+
+def test_comments_stay_when_they_are_the_page():
+    assert read("".join(f"<div class=comments>{line}</div>" for line in LINES) + "End").text.split("\n")[:-1] == LINES
+
+
+def test_section_about_cookies_stays():
+    assert "Set them" in read(f"{PROSE}<section id=cookies><h2>Cookies</h2>Set them</section>").text
+
+
+def test_table_of_contents_is_the_main_text_of_its_own_page():
+    contents = "".join(f"<li><a href={number}>Chapter {number}</a>" for number in range(9))
+    page = read(f"<div class=navheader>Part two, after part one</div><h2>Contents</h2><ul class=toc>{contents}</ul>")
+    assert page.text.split("\n") == ["Contents", *(f"Chapter {number}" for number in range(9))]
+
+
+def test_scripts_and_styles_are_nowhere():
+    page = read("<script>a</script><style>b</style><template>c</template><!-- d -->seen")
+    assert (page.text, page.tokens["rest"]) == ("seen", "")
