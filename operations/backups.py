@@ -54,15 +54,18 @@ def restore(collection: Collection, path: Path) -> Backup:
     settings = collection.settings
     with _draft(settings.data) as draft:
         shutil.copyfile(path, draft)  # an older format is migrated, and the backup itself must not change
-        with closing(_open_sound(draft, path)) as copy, copy.read() as source:
-            with collection.database.write(alone=True) as target:
-                if not transfer.is_empty(target):
-                    raise Conflict("The collection is not empty. Point SCENTHOUND_DATA at a new folder to restore into")
-                count = transfer.copy_all(source, target)
-                was = indexes.get(target, "live")
-                engine = settings.engine if was is None or "engine" in settings.model_fields_set else was.engine
-                transfer.drop_indexes(target)
-                indexes.start(target, "live", engine, FORMAT)
+        with (
+            closing(_open_sound(draft, path)) as copy,
+            copy.read() as source,
+            collection.database.write(alone=True) as target,
+        ):
+            if not transfer.is_empty(target):
+                raise Conflict("The collection is not empty. Point SCENTHOUND_DATA at a new folder to restore into")
+            count = transfer.copy_all(source, target)
+            was = indexes.get(target, "live")
+            engine = settings.engine if was is None or "engine" in settings.model_fields_set else was.engine
+            transfer.drop_indexes(target)
+            indexes.start(target, "live", engine, FORMAT)
     collection.index.catch_up()
     return Backup(str(path), count)
 

@@ -169,11 +169,11 @@ def labelled_by(model_ids: Collection[int]) -> ColumnElement[bool]:
 
 def load_texts(connection: Connection, ids: Collection[int]) -> dict[int, dict[str, Any]]:
     """What a reader wants of each page, without the tokens and links."""
-    columns = pages.c["id", "url", "title", "language", "type", "published"]
+    names = "id", "url", "title", "language", "type", "published"
     rows = connection.execute(
-        select(*columns, contents.c.text).join(contents).where(pages.c.id.in_(ids)).order_by(pages.c.id)
+        select(*pages.c[names], contents.c.text).join(contents).where(pages.c.id.in_(ids)).order_by(pages.c.id)
     )
-    return {row.id: row._asdict() | {"text": unpack_text(row.text)} for row in rows}
+    return {row.id: dict(zip(names, row, strict=False), text=unpack_text(row.text)) for row in rows}
 
 
 def load_sources(connection: Connection, ids: Collection[int]) -> list[tuple[Source, float]]:

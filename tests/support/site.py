@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
 
 from tests.support.pages import html
 
@@ -69,7 +70,7 @@ class Site:
     @property
     def gaps(self):
         times = sorted(request.at for request in self.requests)
-        return [later - earlier for earlier, later in zip(times, times[1:], strict=False)]
+        return [later - earlier for earlier, later in pairwise(times)]
 
     def close(self):
         self._server.shutdown()
