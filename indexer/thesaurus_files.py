@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from preprocessor.decoding import decode
 from preprocessor.errors import InvalidInput, NotFound
+from preprocessor.media import page_type
 from preprocessor.terms import tokenize
 from store.thesaurus import Entry, Relation
 
@@ -32,10 +33,10 @@ def read_thesaurus(path: Path) -> list[Entry]:
         return _read_wordnet(path)
     if path.stat().st_size > MAX_FILE_BYTES:
         raise InvalidInput(f"{path} is larger than {MAX_FILE_BYTES // 2**20} MiB")
-    text = decode(path.read_bytes())
-    if "\0" in text:
+    data = path.read_bytes()
+    if page_type("text/plain", data) != "text":
         raise InvalidInput(f"{path} is not a text file")
-    entries = list(parse_solr(text, str(path)))
+    entries = list(parse_solr(decode(data), str(path)))
     if not entries:
         raise InvalidInput(f"{path} holds no synonyms. Write lines such as `car, automobile` or `tv => television`")
     return entries

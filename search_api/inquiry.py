@@ -54,10 +54,11 @@ class Inquiry:
         end = request.offset + request.limit
         parts: Parts = {}
         if conditions.words and request.order == "best":
-            parts, stems = score_by(self.view, request.q, conditions, expansions)
-            scoring = [clause for part in parts.values() for clause in part]
-            found = self.view.search(Search(match, scoring, request.limit and max(end, ranker.WINDOW), counted=True))
-            ranked = ranker.rerank(self.connection, self.view, found.hits, stems, model_ids)
+            scoring = score_by(self.view, request.q, conditions, expansions)
+            parts = scoring.parts
+            summed = [clause for part in parts.values() for clause in part]
+            found = self.view.search(Search(match, summed, request.limit and max(end, ranker.WINDOW), counted=True))
+            ranked = ranker.rerank(self.connection, self.view, found.hits, scoring, model_ids)
         else:
             found, ranked = self._browse(request, match, model_ids if not (clauses or within) else [])
 

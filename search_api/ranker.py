@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection
 
 from indexer.view import View
+from search_api.likeness import term_counts
+from search_api.scoring import TIER, Scoring
 from store import hits
 
 WINDOW = 50
@@ -16,8 +18,7 @@ WINDOW = 50
 AUTHORITY = 0.6
 ANCHORS = 1.5
 CATEGORY = 1.0
-AGREEMENT = 6.0
-AGREEMENT_FROM_WORDS = 5  # a shorter query names a page; a longer one describes a subject
+AGREEMENT_FROM_WORDS = 4  # a shorter query names a page; a longer one describes a subject
 
 
 @dataclass(slots=True)
@@ -36,22 +37,34 @@ def rerank(
     connection: Connection,
     view: View,
     found: list[tuple[int, float]],
-    stems: dict[str, float],
+    scoring: Scoring,
     model_ids: Collection[int],
 ) -> list[Ranked]:
-    """`stems` are the query's, each with its share of it, and `model_ids` those of the category filter."""
+    """`model_ids` are those of the category filter."""
     ranked = [Ranked(*hit) for hit in found]
     window = {page.id: page for page in ranked[:WINDOW]}
     if not window:
         return ranked
     ids = list(window)
+    if scoring.words >= AGREEMENT_FROM_WORDS:
+        _add_agreement(connection, view, window)
     for page_id, authority, anchors in hits.citations_of(connection, ids):
         window[page_id].add("authority", AUTHORITY * authority)
-        window[page_id].add("anchor text", ANCHORS * anchor_match(stems, anchors))
+        window[page_id].add("anchor text", ANCHORS * anchor_match(scoring.stems, anchors))
     if model_ids:
         for page_id, scores in hits.model_scores(connection, ids).items():
             window[page_id].add("category", CATEGORY * max(scores.get(model_id, 0.0) for model_id in model_ids))
     return sorted(window.values(), key=lambda page: (-page.score, page.id)) + ranked[WINDOW:]
+
+
+def _add_agreement(connection: Connection, view: View, window: dict[int, Ranked]) -> None:
+    from search_api.agreement import agreement  # NumPy takes as long to import as the rest of a search
+
+    tokens = hits.tokens_of(connection, list(window))
+    pages = [page for page in window.values() if page.id in tokens]
+    counts = [term_counts(*tokens[page.id]) for page in pages]
+    for page, value in zip(pages, agreement(view, counts, [page.score % TIER for page in pages]), strict=True):
+        page.add("like other hits", value)
 
 
 def anchor_match(stems: dict[str, float], anchors: str) -> float:

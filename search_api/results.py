@@ -27,7 +27,7 @@ class SearchRequest:
     group: bool = False  # also give the best few hits of each category
 
     def __post_init__(self) -> None:
-        check_length(self.q)
+        object.__setattr__(self, "q", checked_query(self.q))
         check_limit(self.limit)
         if self.offset < 0:
             raise InvalidInput("The offset cannot be negative")
@@ -35,9 +35,11 @@ class SearchRequest:
             raise InvalidInput(f"Only the first {MAX_DEPTH:,} results can be paged through; narrow the search")
 
 
-def check_length(text: str) -> None:
+def checked_query(text: str) -> str:
+    """Bytes that were not UTF-8 arrive as surrogates, which can be neither searched for nor shown."""
     if len(text) > MAX_QUERY_LENGTH:
         raise InvalidInput(f"The query is longer than {MAX_QUERY_LENGTH:,} characters")
+    return text.encode(errors="replace").decode()
 
 
 def check_limit(limit: int) -> None:

@@ -15,15 +15,14 @@ Parts = dict[str, list[Boost | Bonus]]  # by the name that `explain` shows
 
 ZONES: dict[TextField, tuple[str, float]] = {
     "body": ("text", 10.0),
-    "title": ("title", 3.0),
+    "title": ("title", 4.5),
     "headings": ("headings", 1.0),
     "rest": ("other text", 1.0),
 }
-PROXIMITY = 2.0
+PROXIMITY = 3.0
 RELATIONS = {"synonym": 4.0, "narrower": 2.0, "broader": 1.0, "related": 1.0}
-SAME_TITLE = 10.0
-# Each of these is more than all the finer signals can add up to, so it sorts pages into ranks.
-RANK = 40.0
+# More than all the finer signals add up to, so a bonus of this size sorts pages into tiers.
+TIER = 100.0
 
 MAX_PAIRS = 30
 PREFIX_COMPLETIONS = 8
@@ -32,6 +31,7 @@ PREFIX_COMPLETIONS = 8
 class Scoring(NamedTuple):
     parts: Parts
     stems: dict[str, float]  # each typed word's stems, with its share of the query
+    words: int
 
 
 def score_by(view: View, query: str, conditions: Conditions, expansions: list[Expansion]) -> Scoring:
@@ -54,11 +54,11 @@ def score_by(view: View, query: str, conditions: Conditions, expansions: list[Ex
         for first, second in _neighbours(conditions, shares)
         for terms in stems_by_language((first, second), view.languages)
     ]
-    parts["same title"] = [Bonus(mark, SAME_TITLE) for mark in marks.titled(query)]
+    parts["same title"] = [Bonus(mark, TIER) for mark in marks.titled(query)]
     if len(conditions.wanted) > 1:
-        parts["all words"] = [Bonus(all_of(conditions.wanted), RANK)]
+        parts["all words"] = [Bonus(all_of(conditions.wanted), TIER)]
     if expansions:
-        parts["typed words"] = [Bonus(any_of(conditions.wanted), RANK)]
+        parts["typed words"] = [Bonus(any_of(conditions.wanted), TIER)]
         per_word = Counter(expansion.word for expansion in expansions)
         parts["related terms"] = [
             Boost(sequence("body", terms), RELATIONS[each.relation] / per_word[each.word] ** 0.5 / len(per_word))
@@ -66,8 +66,8 @@ def score_by(view: View, query: str, conditions: Conditions, expansions: list[Ex
             for terms in stems_by_language(tuple(each.term.split()), view.languages)
         ]
     if looks_like_address(query):
-        parts["same address"] = [Bonus(marks.at_address(query.strip()), 2 * RANK)]
-    return Scoring(parts, by_stem)
+        parts["same address"] = [Bonus(marks.at_address(query.strip()), 2 * TIER)]
+    return Scoring(parts, by_stem, len(conditions.wanted))
 
 
 def looks_like_address(query: str) -> bool:

@@ -12,7 +12,7 @@ from search_api import likeness
 from search_api.facets import facets_of
 from search_api.inquiry import Inquiry
 from search_api.ranker import Ranked
-from search_api.results import Count, Hit, PageDetails, Results, SearchRequest, check_length, check_limit
+from search_api.results import Count, Hit, PageDetails, Results, SearchRequest, check_limit, checked_query
 from search_api.snippets import Highlighter
 from search_api.spelling import complete
 from store import documents, hits
@@ -47,7 +47,7 @@ class Searcher:
         self, q: str, categories: list[str] | tuple[str, ...] = (), limit: int = 8, operator: bool = False
     ) -> list[str]:
         """Whole queries that finish the last word of `q`."""
-        check_length(q)
+        q = checked_query(q)
         check_limit(limit)
 
         def ask(inquiry: Inquiry) -> list[str]:

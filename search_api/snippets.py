@@ -1,12 +1,13 @@
 """The passage of a page that best shows the query, and where the query's words stand in it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from os.path import commonprefix
 from typing import NamedTuple
 
-from preprocessor.terms import fold, is_unspaced, stem, token_at
+from preprocessor.terms import fold, is_unspaced, stem, token_at, token_spans
 
 LENGTH = 240
 LEAD = 60  # characters shown before the first word that matches
@@ -17,6 +18,8 @@ _STRETCH = 4000
 _MAX_READ = 500_000
 _MAX_MATCHES = 12  # of one word in one stretch
 _FOREIGN_LETTERS = re.compile("[\xb5\xc0-\u1fff\ufb00-\uffef]")
+# These fold to two letters or to none, so a stretch that has one is read token by token.
+_UNEVEN_LETTERS = re.compile("[ßæœÆŒ\u0300-\u036f\u0591-\u05bd\u064b-\u065f\ufb00-\ufb06]")
 
 
 class Span(NamedTuple):
@@ -69,23 +72,33 @@ def _needle(word: str, term: str) -> _Needle:
 
 
 def _spans(text: str, start: int, end: int, needles: list[_Needle], language: str) -> list[Span]:
-    shadow = _shadow(text[start:end])
-    spans = []
+    stretch = text[start:end]
+    uneven = not stretch.isascii() and _UNEVEN_LETTERS.search(stretch)
+    tokens = list(token_spans(stretch)) if uneven else []
+    shadow = _shadow(stretch)
+    spans: list[Span] = []
     for number, needle in enumerate(needles):
-        at, found = shadow.find(needle.start), 0
-        while at >= 0 and found < _MAX_MATCHES:
-            begin = start + at
-            if is_unspaced(needle.start[0]):
-                finish = begin + len(needle.start)
-            else:
-                token, finish = token_at(text, begin)
-                if not token or (needle.stem and stem([token], language)[0] != needle.stem):
-                    finish = 0
-            if finish:
-                spans.append(Span(begin, finish, number))
-                found += 1
-            at = shadow.find(needle.start, at + len(needle.start))
+        if is_unspaced(needle.start[0]):
+            found = (Span(start + at, start + at + len(needle.start), number) for at in _places(shadow, needle.start))
+        else:
+            near = (at for at, _, token in tokens if token.startswith(needle.start))
+            candidates = (
+                (at, *token_at(text, start + at)) for at in (near if uneven else _places(shadow, needle.start))
+            )
+            found = (
+                Span(start + at, finish, number)
+                for at, token, finish in candidates
+                if token and (needle.stem is None or stem([token], language)[0] == needle.stem)
+            )
+        spans += islice(found, _MAX_MATCHES)
     return sorted(spans)
+
+
+def _places(text: str, part: str) -> Iterator[int]:
+    at = text.find(part)
+    while at >= 0:
+        yield at
+        at = text.find(part, at + len(part))
 
 
 def _shadow(text: str) -> str:

@@ -1,0 +1,59 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.pages import html
+from tests.support.search import Shelf
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    shelf = Shelf(tmp_path)
+    shelf.add({"red": html("Red \x1b[2J fox", "a red fox"), "grey": html("Grey fox", "a grey fox")})
+    shelf.label("animals", ["red"])
+    return shelf
+
+
+def test_search_prints_hits_as_plain_text(shelf, scenthound):
+    out = scenthound("search", "fox", "--explain").stdout
+    assert "2 results: animals 1" in out and "https://a.test/grey" in out and " + title " in out
+    assert "\x1b" not in out
+
+
+def test_search_as_json_takes_loose_words_and_finds_what_was_left_unindexed(shelf, scenthound):
+    shelf.add({"late": "a late fox"}, indexed=False)
+    answer = scenthound.json("search", "fox", "-grey", "--limit", "1")
+    assert (answer["total"], answer["facets"]["categories"]) == (2, [{"name": "animals", "count": 1}])
+    (hit,) = answer["hits"]
+    assert (hit["snippet"], hit["highlights"]) == ("a red fox", [[6, 9]])
+    assert hit["categories"] == [{"name": "animals", "score": 0.9}]
+
+
+def test_bad_input_gets_one_line(shelf, scenthound):
+    assert "no category 'plants'" in scenthound("search", "fox", "--category", "plants", status=1).stderr
+    assert "--limt" in scenthound("search", "fox", "--limt", "3", status=2).stderr
+    assert "does not exist" in scenthound("thesaurus", "load", "missing.txt", status=1).stderr
+
+
+def test_reindex_moves_the_collection(shelf, scenthound):
+    assert scenthound.json("reindex", "--engine", "tantivy") == {"engine": "tantivy", "pages": 2}
+    assert shelf.collection.index.status().engine == "tantivy"
+    assert shelf.find("fox", categories=["animals"]) == ["red"]
+
+
+def test_thesaurus(shelf, scenthound, tmp_path):
+    (tmp_path / "synonyms.txt").write_text("gray, grey\n")
+    scenthound("thesaurus", "load", "synonyms.txt")
+    assert scenthound.json("thesaurus", "show", "Gray") == [{"term": "grey", "relation": "synonym"}]
+    assert "Also searched for: grey (synonym)" in scenthound("search", "gray").stdout
+    scenthound("thesaurus", "clear")
+    assert shelf.find("gray") == []
+
+
+def test_search_loads_no_heavy_library(shelf, tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "scenthound", "search", "fox"]
+    run = subprocess.run(command, env={"SCENTHOUND_DATA": str(tmp_path / "data")}, capture_output=True, text=True)
+    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "whoosh" in loaded
+    assert not loaded & {"scrapy", "sklearn", "scipy", "fastapi", "alembic", "tantivy"}
