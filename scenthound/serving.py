@@ -1,0 +1,135 @@
+"""Running the server: in this process for `serve`, and in a child beside a crawl."""
+
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from typing import BinaryIO
+
+from operations import processes
+from operations.collection import Collection
+from operations.settings import Settings
+from operations.tokens import operator_token, token_file
+from preprocessor.errors import ScenthoundError
+from scenthound.terminal import note
+
+logger = logging.getLogger(__name__)
+
+BACKLOG = 2048
+RESTART_SECONDS = 1
+SHORT_TOKEN = 16
+
+
+def listen(settings: Settings) -> socket.socket:
+    host, port = settings.host.strip("[]"), settings.port
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except (OSError, TypeError) as error:  # TypeError: a host name that cannot be encoded
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise ScenthoundError(
+            f"Cannot listen on {host} port {port}: {cause}. Choose another with SCENTHOUND_PORT or SCENTHOUND_HOST"
+        ) from None
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def announce(collection: Collection, listener: socket.socket) -> None:
+    token = operator_token(collection)
+    note(f"Serving at {address_of(listener)}/ until Ctrl-C.")
+    if not collection.settings.token:
+        note(f"The operator's token is in {token_file(collection)}")
+    if len(token) < SHORT_TOKEN:
+        note(f"The operator's token is short enough to guess. Use {SHORT_TOKEN} random characters or more.")
+
+
+def run_server(
+    collection: Collection, listener: socket.socket, *, worker: bool = True, parent: BinaryIO | None = None
+) -> None:
+    """Until Ctrl-C or SIGTERM, or until the pipe from the `parent` closes. Requests under way are answered first."""
+    from search_api.server import log_as_json, make_server
+
+    log_as_json()
+    server = make_server(collection)
+
+    def stop(*_: object) -> None:
+        server.should_exit = True
+
+    # uvicorn hands each signal on to these once it has stopped, so that the worker is stopped too.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    if parent:
+        threading.Thread(target=lambda: stop(parent.read()), daemon=True).start()
+    with _working(collection) if worker else nullcontext():
+        server.run([listener])
+
+
+@contextmanager
+def _working(collection: Collection) -> Iterator[None]:
+    stopping = threading.Event()
+
+    def keep() -> None:
+        while not stopping.is_set():
+            with processes.running(collection, "worker") as child:
+                while child.poll() is None and not stopping.wait(RESTART_SECONDS):
+                    pass
+            if not stopping.wait(RESTART_SECONDS):
+                logger.warning("The worker ended with status %s, and is started again", child.returncode)
+
+    keeper = threading.Thread(target=keep)
+    keeper.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        keeper.join()
+
+
+@contextmanager
+def until_stopped() -> Iterator[None]:
+    """Ctrl-C and SIGTERM both end the block, and neither is a failure."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
+
+
+@contextmanager
+def serving(collection: Collection) -> Iterator[None]:
+    """Serve from a child process during the block, and after it until Ctrl-C or SIGTERM, unless the block raises."""
+    with listen(collection.settings) as listener:
+        announce(collection, listener)
+        address = address_of(listener)
+        command = [sys.executable, "-P", "-m", __name__, str(listener.fileno())]
+        child = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            pass_fds=[listener.fileno()],
+            start_new_session=True,
+        )
+    try:
+        assert child.stdin
+        child.stdin.write(collection.settings.model_dump_json().encode() + b"\n")
+        child.stdin.flush()
+        yield
+        with until_stopped():
+            note(f"Still serving at {address}/ until Ctrl-C.")
+            if child.wait():
+                raise ScenthoundError(f"The server ended with status {child.returncode}")
+    finally:
+        processes.stop(child)
+
+
+if __name__ == "__main__":
+    pipe = os.fdopen(os.dup(0), "rb", buffering=0)
+    served = Collection(Settings.model_validate_json(pipe.readline()))
+    run_server(served, socket.socket(fileno=int(sys.argv[1])), parent=pipe)

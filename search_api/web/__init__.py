@@ -1,0 +1,1 @@
+"""The web pages: search and the directory for anyone, and the console for operators."""
