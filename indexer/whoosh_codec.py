@@ -29,6 +29,7 @@ PLACE = np.dtype("<u4")
 
 # Whoosh's record for a term, with only what is used: its document frequency, and its postings' offset and length.
 TERM_INFO = struct.Struct("!5xI14xqi")
+_LENGTHS = struct.Struct("!ii")  # of a key and its record
 
 
 class Occurrences(NamedTuple):
@@ -78,10 +79,24 @@ class ArrayFieldWriter(W3FieldWriter):  # type: ignore[misc]
 
         self.start_field(name, field)
         prefix = pack_ushort(self._fieldid)
-        for term, frequency, start, end in zip(terms, frequencies, offsets, offsets[1:], strict=False):
-            if frequency:
-                self._tindex.add(prefix + term.encode(), TERM_INFO.pack(frequency, start, end - start))
+        self._add_terms(
+            (prefix + term.encode(), TERM_INFO.pack(frequency, start, end - start))
+            for term, frequency, start, end in zip(terms, frequencies, offsets, offsets[1:], strict=False)
+            if frequency
+        )
         self.finish_field()
+
+    def _add_terms(self, entries: Iterable[tuple[bytes, bytes]]) -> None:
+        """What the dictionary's `add` does for each sorted key, in one write."""
+        dictionary = self._tindex
+        first = dictionary.tell()
+        data = bytearray()
+        for key, record in entries:
+            position, hashed = first + len(data), dictionary.hashfn(key)
+            dictionary.index.append(position)
+            dictionary.buckets[hashed & 255].append((hashed, position))
+            data += _LENGTHS.pack(len(key), len(record)) + key + record
+        dictionary.dbfile.write(data)
 
 
 def _sort_keys(part: Occurrences, first_document: int, rank_of: dict[str, int]) -> NDArray[np.uint64]:

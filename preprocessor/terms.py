@@ -5,6 +5,7 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
 import Stemmer
 
@@ -27,7 +28,7 @@ _ASCII_SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b
 _ACCENTS = re.compile("(?<=[a-z\u0370-\u03ff])[\u0300-\u036f]+|[\u0591-\u05bd\u064b-\u065f\u00ad\u200c\u200d]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i", "ё": "е"})
 
-_stemmers = threading.local()  # a Snowball stemmer must not be shared between threads
+_REMEMBERED_STEMS = 100_000
 
 
 def fold(text: str) -> str:
@@ -72,11 +73,25 @@ def is_unspaced(token: str) -> bool:
 
 def stem(tokens: list[str], language: str) -> list[str]:
     """One stem for each token. An unknown language is taken as English; one without a stemmer is left as it is."""
-    language = language or "en"
-    known = vars(_stemmers)
-    if language not in known:
-        known[language] = None
+    return list(map(_stems_of(language or "en").__getitem__, tokens))
+
+
+class _Stems(dict[str, str]):
+    """The stems of one language, remembered: a look-up here is several times quicker than in Snowball's own cache."""
+
+    def __init__(self, language: str) -> None:
+        self._lock = threading.Lock()  # a Snowball stemmer serves one thread at a time
+        self._stemmer = None
         with suppress(KeyError):
-            known[language] = Stemmer.Stemmer(language, 100_000)
-    stemmer = known[language]
-    return list(stemmer.stemWords(tokens)) if stemmer else tokens
+            self._stemmer = Stemmer.Stemmer(language, 0)
+
+    def __missing__(self, token: str) -> str:
+        with self._lock:
+            found: str = (self._stemmer and self._stemmer.stemWord(token)) or token
+        if len(self) >= _REMEMBERED_STEMS:
+            self.clear()
+        self[token] = found
+        return found
+
+
+_stems_of = cache(_Stems)
