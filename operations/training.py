@@ -21,7 +21,7 @@ from store.categories import Category
 from store.packing import key_of
 
 if TYPE_CHECKING:
-    from classifier.lessons import Outcome
+    from classifier.teaching import Outcome
 
 GROWTH = 2.0  # training again at each doubling costs at most twice the last training
 SETTLED_GROWTH = 1.1
@@ -143,18 +143,14 @@ def _fetch_examples(run: jobs.Run, category_id: int) -> None:
 
 
 def _learn(run: jobs.Run, category: Category) -> "Outcome":
-    from classifier.lessons import gather, study
+    from classifier.teaching import teach
 
     with run.collection.database.read() as connection:
         said = examples.of_category(connection, category.id)
-        wanted = [example for example in said if example.wanted]
-        if wanted and all(example.page_id is None and example.problem for example in wanted):
-            raise InvalidInput(
-                f"No example of {category.name} could be read ({wanted[0].url[:200]}: {wanted[0].problem})"
-            )
-        lesson = gather(connection, said)
-    run.check()
-    return study(lesson, category.method)
+    wanted = [example for example in said if example.wanted]
+    if wanted and all(example.page_id is None and example.problem for example in wanted):
+        raise InvalidInput(f"No example of {category.name} could be read ({wanted[0].url[:200]}: {wanted[0].problem})")
+    return teach(run.collection.database, said, category.method, run.check)
 
 
 def _label(run: jobs.Run, category_id: int, model_id: int, outcome: "Outcome") -> None:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from scenthound.commands import categories, crawl, data, jobs, search, serve, thesaurus
+from scenthound.commands import categories, crawl, data, jobs, review, search, serve, thesaurus
 from scenthound.terminal import note
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (crawl, categories, search, thesaurus, serve, data, jobs):
+for group in (crawl, categories, review, search, thesaurus, serve, data, jobs):
     app.add_typer(group.app)
 
 

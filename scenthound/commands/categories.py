@@ -186,10 +186,10 @@ def train_and_tell(collection: "Collection", name: str, request: "Request", as_j
 
 
 def _headline(summary: "CategorySummary") -> str:
-    taught = count(summary.examples, "example") + (f" and {count(summary.answers, 'answer')}" * bool(summary.answers))
+    taught = _count(summary.examples, "example") + (f" and {_count(summary.answers, 'answer')}" * bool(summary.answers))
     if summary.state != "trained":
         return f"{summary.name}: {taught} saved, not trained yet"
-    line = f"{summary.name}: {count(summary.size, 'page')}, from {taught} (method: {summary.method})"
+    line = f"{summary.name}: {_count(summary.size, 'page')}, from {taught} (method: {summary.method})"
     if summary.precision is None:
         return line
     return f"{line}. Estimated precision {_share(summary.precision)}, recall {_share(summary.recall)}"
@@ -210,5 +210,5 @@ def _share(value: float | None) -> str:
     return "-" if value is None else f"{value:.0%}"
 
 
-def count(number: int, noun: str) -> str:
+def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
