@@ -16,6 +16,9 @@ from statistics import mean
 import trafilatura
 
 from crawler.files import read_path
+from preprocessor.decoding import decode
+from preprocessor.html import build_tree, drop_invisible
+from preprocessor.main_text import split_text
 from preprocessor.page import Source
 from preprocessor.parse import parse
 from preprocessor.urls import normalize
@@ -39,9 +42,16 @@ def timed(extract: Callable[[Source], str], sources: list[Source]) -> tuple[list
     return texts, min(rounds) / len(sources)
 
 
-def ours(source: Source) -> str:
-    """The whole of `parse` is timed: links, tokens and metadata too."""
+def whole_page(source: Source) -> str:
+    """Links, tokens and metadata too, which the peer is not asked for."""
     return parse(source).text
+
+
+def text_alone(source: Source) -> str:
+    """The steps of `parse` that do the peer's job: from the bytes to the main text."""
+    tree = build_tree(decode(source.body, source.headers["content-type"]).encode())
+    drop_invisible(tree)
+    return split_text(tree)[0]
 
 
 def peer(source: Source) -> str:
@@ -54,15 +64,21 @@ def compare(folder: Path) -> None:
     sources = [source for source in read_path(folder / "pages.warc.gz") if isinstance(source, Source)]
     if {source.url for source in sources} != gold.keys():
         raise SystemExit("The pages and the gold texts do not match")
-    print(f"{len(sources)} pages. The rules were developed on those at even places; the others are held out.")
-    print(f"{'':20}{'F1, all':>10}{'developed':>11}{'held out':>10}{'pages/s':>10}")
+    print(f"{len(sources)} pages. The rules were developed without every fourth one.")
+    print(f"{'':20}{'F1, all':>10}{'developed':>11}{'held out':>10}{'pages/s':>10}{'speed':>8}")
+    methods = {
+        f"trafilatura {trafilatura.__version__}": peer,
+        "main text alone": text_alone,
+        "all of parse": whole_page,
+    }
     costs = []
-    for name, extract in (("Scenthound", ours), (f"trafilatura {trafilatura.__version__}", peer)):
+    for name, extract in methods.items():
         texts, cost = timed(extract, sources)
-        scores = [f1(text, gold[source.url]) for text, source in zip(texts, sources, strict=True)]
-        print(f"{name:20}{mean(scores):10.3f}{mean(scores[::2]):11.3f}{mean(scores[1::2]):10.3f}{1 / cost:10.1f}")
         costs.append(cost)
-    print(f"Speed: {costs[1] / costs[0]:.1f} times trafilatura's")
+        scores = [f1(text, gold[source.url]) for text, source in zip(texts, sources, strict=True)]
+        developed = mean(score for place, score in enumerate(scores) if place % 4 != 3)
+        quality = f"{mean(scores):10.3f}{developed:11.3f}{mean(scores[3::4]):10.3f}"
+        print(f"{name:20}{quality}{1 / cost:10.1f}{costs[0] / cost:7.1f}x")
 
 
 def typical_cost(folders: list[Path]) -> None:
@@ -72,7 +88,7 @@ def typical_cost(folders: list[Path]) -> None:
         for file in sorted(folder.rglob("*.html"))
         if 30_000 <= file.stat().st_size <= 50_000
     ]
-    print(f"{len(sources)} manual pages of 30 to 50 KB: {timed(ours, sources)[1] * 1000:.2f} ms of CPU each")
+    print(f"{len(sources)} manual pages of 30 to 50 KB: {timed(whole_page, sources)[1] * 1000:.2f} ms of CPU each")
 
 
 def main() -> None:

@@ -63,4 +63,4 @@ def _read_file(file: Path, base_url: str | None) -> Iterator[Source | Unreadable
 def _is_json_lines(start: str, suffix: str) -> bool:
     if _OBJECT_ON_A_LINE.match(start):
         return suffix not in CONTENT_TYPES or '"url"' in start
-    return suffix in _JSON_LINES and not _OTHER_JSON.match(start)
+    return suffix in _JSON_LINES and bool(start) and not _OTHER_JSON.match(start)

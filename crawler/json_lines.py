@@ -33,7 +33,7 @@ def read_json_lines(stream: Stream, file: Path, base_url: str | None = None) -> 
             while rest and not rest.endswith("\n"):
                 rest = text.readline(2**20)
         record = line.strip(_PADDING).removesuffix(",")
-        if record in ("", "[", "]") or record.startswith(("#", "//")):
+        if record in ("", "[", "]") or record.startswith(("#", "//", "```")):
             continue
         try:
             check_size(len(line))

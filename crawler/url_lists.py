@@ -19,8 +19,8 @@ _HEADINGS = ("url", "urls", "link", "links", "address", "website")  # the first 
 _DELIMITERS = ",;\t|"
 _PADDING = " \t\xa0\u200b\ufeff\x1a"
 _COMMENT = re.compile(r"(?:^|\s)#.*")
-_LIKE_AN_ADDRESS = re.compile(r"\S*:/|(?:localhost|\[[\da-f:]+\]|[^\s/]+\.[^\s/]+|[^\s/]+:\d+)(?:[/:?#]|$)", re.I)
-_MORE_THAN_AN_ADDRESS = re.compile(r"^[^/?]*[,;]|[,;].*\s|\shttps?://")
+_LIKE_AN_ADDRESS = re.compile(r"\S*:/|(?:localhost|\[[\da-f:]+\]|[^\s/.]++\.[^\s/]++|[^\s/]+:\d+)(?:[/:?#]|$)", re.I)
+_MORE_THAN_AN_ADDRESS = re.compile(r"^[^/?]*[,;]|^[^,;]*+[,;]\S*+\s|\shttps?://")
 
 
 def read_url_list(path: Path | str) -> list[str]:
@@ -98,7 +98,7 @@ def _whole_lines(lines: list[str], start: int, name: str) -> Iterator[tuple[int,
     """An address may hold commas and semicolons, so without a header they separate nothing."""
     for number, line in enumerate(lines[start:], start + 1):
         cell = _bare(line)
-        if _MORE_THAN_AN_ADDRESS.search(cell[:10_000]):
+        if _MORE_THAN_AN_ADDRESS.search(cell):
             raise InvalidInput(f"{name}, line {number}: more than an address. Name the column with a `url` header")
         if cell and cell.lower() not in _HEADINGS:
             yield number, cell

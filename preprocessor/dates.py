@@ -16,6 +16,8 @@ _FORMS = [
         rf"\b{_DAY}[ -]{_MONTH},?[ -]{_YEAR}",
         rf"\b{_MONTH} {_DAY},? {_YEAR}",
         rf"\b(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
+        rf"\b(?P<day>1[3-9]|[23]\d)[/-](?P<month>\d\d?)[/-]{_YEAR}",
+        rf"\b(?P<month>\d\d?)[/-](?P<day>1[3-9]|[23]\d|(?P=month))[/-]{_YEAR}",
     )
 ]
 

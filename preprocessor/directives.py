@@ -20,7 +20,7 @@ def robots_rules(header: str, meta_contents: Iterable[str] = ()) -> set[str]:
     for line in (*header.splitlines(), *meta_contents):
         applies = True  # until the line names another crawler, as in "otherbot: noindex, nofollow"
         is_value = False
-        for word, colon in _RULE.findall(re.sub(r"(max-[\w-]+)\s*:\s*-?\d+", "", line.lower())):
+        for word, colon in _RULE.findall(re.sub(r"max-[\w-]{1,20}\s*:\s*-?\d+", "", line.lower())):
             if colon and word not in _RULES_WITH_VALUES:
                 applies = word in (AGENT_TOKEN, "robots")
             elif applies and not is_value:

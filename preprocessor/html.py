@@ -19,7 +19,7 @@ from preprocessor.zones import clean_title, tokenize_zones
 
 # A file without an address has its links resolved against this, so that their text is read like any other page's.
 _NOWHERE = "http://nowhere.invalid/"
-_INVISIBLE = "script, style, template, title, desc, iframe, noembed, noframes, datalist, rp, annotation"
+_INVISIBLE = "script, style, title, desc, iframe, noembed, noframes, annotation"
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|a|div|span)(\s[^<>]*?)?/>")
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 
@@ -36,24 +36,24 @@ _WAITS_FOR_SCRIPTS = re.compile(
 def parse_html(url: str, html: str, headers: dict[str, str]) -> Page:
     if media_type(headers.get("content-type")).endswith("xml"):
         html = _from_xhtml(html)
-    tree = _tree(html)
+    markup = html.encode()  # searching bytes is quicker, and the parser wants them anyway
+    tree = build_tree(markup)
     found = read_metadata(tree)
     address = url if is_web(url) else _NOWHERE + quote(url)
     base = (found.base and normalize(found.base, address)) or address
     rules = robots_rules(headers.get("x-robots-tag", ""), [*found.meta["robots"], *found.meta[AGENT_TOKEN]])
     follow = "nofollow" not in rules
     canonical = canonical_of(headers.get("link", ""), found.canonicals, address, base)
-    published = published_date(found, tree, html, url)
+    published = published_date(found, tree, markup, url)
     root = tree.root.attributes if tree.root else {}
     declared = root.get("lang") or root.get("xml:lang") or found.first("content-language", "dc.language", "og:locale")
 
     links = read_links(tree, base, follow)
     is_frameset = tree.body is None
     if is_frameset:  # its only text is what it offers to browsers without frames
-        tree = _tree(" ".join(node.text() for node in tree.tags("noframes")))
+        tree = build_tree(" ".join(node.text() for node in tree.tags("noframes")).encode())
         links = _joined(links, read_links(tree, base, follow))
-    for node in reversed(tree.css(_INVISIBLE)):
-        node.decompose()
+    drop_invisible(tree)
     headings = [node.text() for node in tree.css("h1, h2, h3, h4, h5, h6")]
     title = next(filter(None, map(clean_title, [found.title, found.first("og:title"), *headings])), "")
     text, rest = split_text(tree)
@@ -90,9 +90,15 @@ def parse_html(url: str, html: str, headers: dict[str, str]) -> Page:
     )
 
 
-def _tree(html: str) -> LexborHTMLParser:
-    check_markup(html)
-    return LexborHTMLParser(mark_blocks(html), options=LexborDocumentOptions.WO_EVENTS)
+def build_tree(markup: bytes) -> LexborHTMLParser:
+    """The tree of a UTF-8 document, with the edges of its blocks marked for `split_text`."""
+    check_markup(markup)
+    return LexborHTMLParser(mark_blocks(markup), options=LexborDocumentOptions.WO_EVENTS)
+
+
+def drop_invisible(tree: LexborHTMLParser) -> None:
+    for node in tree.css(_INVISIBLE):
+        node.decompose(recursive=False)
 
 
 def _from_xhtml(xhtml: str) -> str:

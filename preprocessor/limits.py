@@ -5,7 +5,7 @@ from preprocessor.errors import Unreadable
 MAX_BODY_BYTES = 64 * 2**20  # also after decompression; a sitemap may have 50 MB
 MAX_NESTING = 4096  # open elements; the HTML parser's time grows with the square of this
 MAX_TAGS = 1_000_000
-MAX_ATTRIBUTES = 2048  # of one tag; quadratic too
+MAX_ATTRIBUTES = 8192  # of one tag; quadratic too
 MAX_PDF_PAGES = 5000
 MAX_LINKS = 50_000  # of a page or a sitemap; the first ones are kept
 

@@ -19,31 +19,27 @@ _BLOCK_NAMES = (
     "|select|noscript|dialog|menu|text|xmp|listing)"
 )
 # Four times as quick as a pattern that simply ignores case, and tries every name on the commonest inline tags.
-_BLOCK_TAG = re.compile(rf"<(?!span|/span|a |/a>)(?=/?+(?:{_BLOCK_NAMES}|(?=[A-Z])(?i:{_BLOCK_NAMES}))[\s/>])", re.A)
-
-_FURNITURE_TAGS = (
-    "nav",
-    "aside",
-    "footer",
-    "dialog",
-    "form",
-    "button",
-    "select",
-    "textarea",
-    "label",
-    "noscript",
-    "svg",
+_BLOCK_TAG = re.compile(
+    rf"<(?!span|/span|/a>)(?=/?+(?:{_BLOCK_NAMES}|(?=[A-Z])(?i:{_BLOCK_NAMES}))[\s/>]|(?<=</a><)a )".encode()
 )
-_CONTAINERS = ("div", "section", "header", "ul", "ol", "table")
+
+_NEVER_CONTENT = "nav, footer, dialog, select, textarea, svg"
+_FURNITURE_TAGS = ("aside", "form", "button", "label", "noscript")
+_CANDIDATES = ", ".join((*_FURNITURE_TAGS, "div", "section", "header", "ul", "table"))
 _FURNITURE_ROLES = frozenset(
     {"navigation", "banner", "contentinfo", "complementary", "dialog", "alertdialog", "search", "menu", "menubar"}
 )
-_FURNITURE_NAME = re.compile(
-    r"(?<![a-z])(?:(?:sub|top|main|side|site)?(?:nav|menu)(?:bar|igation|header|footer)?s?|footer|(?:sphinx)?sidebar"
-    r"|breadcrumbs?|cookies?|consent|gdpr|modal|popup|newsletter|subscribe|signup|login|share|sharing|social|related"
-    r"|recommended|recommendations|promo|ads?|advert\w*|sponsored|pagination|pager|toolbar|dropdown|masthead|skip|toc"
-    r"|tags|copyright|comments|respond|byline|author|cta|drawer|sr-only|visually-hidden|screen-reader)(?![a-z])"
-)
+_FURNITURE_VOCABULARY = """
+    ad ads advert advertisement advertising announcement author breadcrumb breadcrumbs byline comments consent
+    cookie cookies copyright cta drawer dropdown facet facets filter filters footer gdpr login mainmenu mainnav
+    masthead menu menubar menus modal nav navbar navfooter navheader navigation newsletter pager pagination popup
+    promo recommendations recommended related respond share sharing sidebar sidenav signature signup skip social
+    sphinxsidebar sponsored submenu subnav subscribe tags toc toolbar topnav upsell
+"""
+_FURNITURE_WORDS = frozenset(_FURNITURE_VOCABULARY.split())
+_UNSEEN_NAMES = ("sr-only", "visually-hidden", "screen-reader-text")
+_CAPITAL = re.compile("(?<=[a-z])(?=[A-Z])")
+_LETTERS = re.compile("[a-z]+")
 # These say what a part has or is about, or style it, and not what it is: "has-sidebar", "tag-social", "md:top-nav".
 _OTHER_NAME = re.compile(r"^(?:has|with|no|is|tag|category)-|[:\[]")
 _NAVIGATION = re.compile("nav|menu|side|footer|header|banner|contentinfo|breadcrumb|related", re.IGNORECASE)
@@ -56,10 +52,9 @@ _MAIN_WORDS = 100
 _ARTICLE_SHARE = 0.7
 
 
-def mark_blocks(html: str) -> str:
+def mark_blocks(markup: bytes) -> bytes:
     """Prepare HTML so that `_lines` can tell `<td>a</td><td>b</td>` from `<b>a</b>b`."""
-    html = html.replace(">¶</a>", "></a>")  # the permalink that manuals show beside a heading under the mouse
-    return _BLOCK_TAG.sub(_EDGE + "<", html).replace("</a><a ", "</a> <a ")
+    return _BLOCK_TAG.sub(f"{_EDGE}<".encode(), markup)
 
 
 def split_text(tree: LexborHTMLParser) -> tuple[str, str]:
@@ -68,26 +63,21 @@ def split_text(tree: LexborHTMLParser) -> tuple[str, str]:
     if body is None:
         return "", ""
     everything = _lines(body.text())
-    linked = set(_lines(_EDGE.join([node.text() for node in tree.tags("a") if "href" in node.attrs])))
-
-    root, lines = _marked_main(body, everything, linked) or (body, everything)
-    prose = _prose(lines, linked)
-    if furniture := _furniture(root, linked, prose, sum(map(len, lines))):
-        for node in furniture:
-            node.decompose(recursive=False)  # one may lie inside another, which must stay whole until its turn
-        lines = _lines(root.text()) or lines
-        prose = _prose(lines, linked)
-    if prose >= _ENOUGH_PROSE:
-        for node in root.css("article")[:20]:
-            if _prose(inside := _lines(node.text()), linked) >= _ARTICLE_SHARE * prose:
-                lines = inside
-        lines = _without_leading_links(lines, linked)
+    lines = _main_lines(_marked_main(body, everything) or body) or everything
     kept = set(lines)
     return "\n".join(lines), "\n".join([line for line in everything if line not in kept])
 
 
 def _lines(text: str) -> list[str]:
-    return list(map(" ".join, filter(None, map(str.split, text.split(_EDGE)))))
+    if "¶" in text:  # manuals hide this permalink at the end of each heading
+        text = text.replace(f"¶{_EDGE}", _EDGE)
+    blocks = filter(None, map(str.strip, text.split(_EDGE)))
+    # Most blocks are tidy as they are: the only white space that counts as printable is the space.
+    return [block if block.isprintable() and "  " not in block else " ".join(block.split()) for block in blocks]
+
+
+def _link_lines(root: LexborNode) -> set[str]:
+    return set(_lines(_EDGE.join([node.text() for node in root.css("a[href]")])))
 
 
 def _prose(lines: Iterable[str], linked: set[str]) -> int:
@@ -95,39 +85,62 @@ def _prose(lines: Iterable[str], linked: set[str]) -> int:
     return sum([size if size >= _PROSE_CHARACTERS else size // 8 for size in map(len, set(lines) - linked)])
 
 
-def _marked_main(body: LexborNode, everything: list[str], linked: set[str]) -> tuple[LexborNode, list[str]] | None:
-    """The element that the page calls its main part, with its lines, if it holds enough to be believed."""
+def _marked_main(body: LexborNode, everything: list[str]) -> LexborNode | None:
+    """The element that the page calls its main part, if it holds enough to be believed."""
     texts = [(node, node.text()) for node in body.css("main, [role=main]")[:5]]
     if not texts:
         return None
     node, text = max(texts, key=lambda main: len(main[1]))
-    lines = _lines(text)
-    is_long = len(text.split(maxsplit=_MAIN_WORDS)) > _MAIN_WORDS
-    if lines and (is_long or _prose(lines, linked) >= _MAIN_SHARE * _prose(everything, linked)):
-        return node, lines
-    return None
+    if len(text.split(maxsplit=_MAIN_WORDS)) > _MAIN_WORDS:
+        return node
+    lines, linked = _lines(text), _link_lines(body)
+    return node if lines and _prose(lines, linked) >= _MAIN_SHARE * _prose(everything, linked) else None
 
 
-def _furniture(root: LexborNode, linked: set[str], prose: int, size: int) -> list[LexborNode]:
+def _main_lines(root: LexborNode) -> list[str]:
+    # Whatever its name, an element that holds the root or the first heading is no furniture.
+    protected = set()
+    ancestor: LexborNode | None = root.css_first("h1") or root
+    while ancestor is not None:
+        protected.add(ancestor.mem_id)
+        ancestor = ancestor.parent
+    _remove([node for node in root.css(_NEVER_CONTENT) if node.mem_id not in protected])
+
+    lines, linked = _lines(root.text()), _link_lines(root)
+    if _remove(_furniture(root, protected, lines, linked)):
+        lines = _lines(root.text()) or lines
+    prose = _prose(lines, linked)
+    if prose < _ENOUGH_PROSE:
+        return lines
+    for node in root.css("article")[:20]:
+        text = node.text()
+        if len(text) >= _ARTICLE_SHARE * prose and _prose(inside := _lines(text), linked) >= _ARTICLE_SHARE * prose:
+            lines = inside
+    return _without_repeats(_without_leading_links(lines, linked))
+
+
+def _remove(nodes: list[LexborNode]) -> bool:
+    for node in nodes:
+        node.decompose(recursive=False)  # one may lie inside another, which must stay whole until its turn
+    return bool(nodes)
+
+
+def _furniture(root: LexborNode, protected: set[int], lines: list[str], linked: set[str]) -> list[LexborNode]:
     """Parts of one kind are weighed together: the comments of a forum are its content, though each is short."""
     kinds = defaultdict(list)
-    for node in root.css(", ".join(_FURNITURE_TAGS + _CONTAINERS)):
-        if (kind := _furniture_kind(node)) and node.mem_id != root.mem_id:
+    for node in root.css(_CANDIDATES):
+        if (kind := _furniture_kind(node)) and node.mem_id not in protected:
             kinds[kind].append(node)
-    around_title = set()
-    ancestor = root.css_first("h1") if kinds else None
-    while ancestor is not None:
-        around_title.add(ancestor.mem_id)
-        ancestor = ancestor.parent
-
+    prose = _prose(lines, linked)
     furniture = []
     for kind, nodes in kinds.items():
-        nodes = [node for node in nodes if node.mem_id not in around_title]
-        lines = _lines(_EDGE.join([node.text() for node in nodes]))
+        text = _EDGE.join([node.text() for node in nodes])
         if prose < _ENOUGH_PROSE:  # a list of links may be what the page is for, as a table of contents is
-            is_content = not _NAVIGATION.search(kind) and sum(map(len, lines)) > _FURNITURE_SHARE * size
+            size = sum(map(len, _lines(text)))
+            is_content = size > _FURNITURE_SHARE * sum(map(len, lines)) and not _NAVIGATION.search(kind)
         else:
-            is_content = kind not in ("nav", "footer") and _prose(lines, linked) > _FURNITURE_SHARE * prose
+            most = _FURNITURE_SHARE * prose
+            is_content = len(text) > most and _prose(_lines(text), linked) > most
         if not is_content:
             furniture += nodes
     return furniture
@@ -147,7 +160,7 @@ def _furniture_kind(node: LexborNode) -> str | None:
     if "hidden" in attributes or ((style := attributes.get("style")) and "display:none" in style.replace(" ", "")):
         return "hidden"
     classes = attributes.get("class") or ""
-    if _names_furniture(classes[:300]):
+    if classes and _names_furniture(classes[:300]):
         return classes
     # The id of a section is often made from its heading, which may well be about menus or cookies.
     name = attributes.get("id")
@@ -158,8 +171,16 @@ def _furniture_kind(node: LexborNode) -> str | None:
 
 @lru_cache(maxsize=8192)
 def _names_furniture(names: str) -> bool:
-    words = re.sub("(?<=[a-z])(?=[A-Z])", "-", names).lower().split()
-    return any(_FURNITURE_NAME.search(word) and not _OTHER_NAME.search(word) for word in words)
+    return any(map(_is_furniture_name, names.split()))
+
+
+@lru_cache(maxsize=8192)
+def _is_furniture_name(name: str) -> bool:
+    if not name.islower():
+        name = _CAPITAL.sub("-", name).lower()
+    if name in _UNSEEN_NAMES:
+        return True
+    return not _FURNITURE_WORDS.isdisjoint(_LETTERS.findall(name)) and not _OTHER_NAME.search(name)
 
 
 def _without_leading_links(lines: list[str], linked: set[str]) -> list[str]:
@@ -169,3 +190,8 @@ def _without_leading_links(lines: list[str], linked: set[str]) -> list[str]:
     prose = (place for place, line in enumerate(lines) if len(line) >= _PROSE_CHARACTERS and line not in linked)
     start = next(prose, 0)
     return [line for line in lines[:start] if line not in linked] + lines[start:]
+
+
+def _without_repeats(lines: list[str]) -> list[str]:
+    """A long line that comes again is a quotation, a notice, or the layout for another size of screen."""
+    return list({line if len(line) >= _PROSE_CHARACTERS else place: line for place, line in enumerate(lines)}.values())

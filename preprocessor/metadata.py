@@ -74,11 +74,11 @@ def read_metadata(tree: LexborHTMLParser) -> Metadata:
     return found
 
 
-def published_date(found: Metadata, tree: LexborHTMLParser, html: str, url: str) -> date | None:
+def published_date(found: Metadata, tree: LexborHTMLParser, html: bytes, url: str) -> date | None:
     if found.schema_date:
         return found.schema_date
     written = [content for name in _DATE_NAMES for content in found.meta.get(name, ())]
-    if "<time" in html or "datePublished" in html:  # much quicker than a search of the tree that finds nothing
+    if b"<time" in html or b"datePublished" in html:  # much quicker than a search of the tree that finds nothing
         # Several times in articles make a list of other pages, each with its own date.
         times = tree.css("article time[datetime], main time[datetime]")
         for node in [*tree.css(_DATED)[:1], *(times[:1] if len(times) <= 2 else [])]:

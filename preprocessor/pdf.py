@@ -17,7 +17,8 @@ from preprocessor.page import Page, Source
 from preprocessor.plain_text import text_page
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe in threads, even on separate documents
-_BROKEN_WORD = re.compile("[\x02\ufffe](?:\r\n)?")  # PDFium's marks for a hyphen at the end of a line
+# PDFium's marks for a hyphen at the end of a line, and the codes of a font that does not say what its letters are.
+_NOT_TEXT = re.compile("[\x02\ufffe](?:\r\n)?|[\x01-\x08\x0e-\x1f]")
 _PLACEHOLDER_TITLE = re.compile(r"untitled.*|microsoft \w+ - .*|.*\.(?:docx?|dvi|indd|odt|pdf|pptx?|ps|tex)", re.I)
 
 
@@ -51,7 +52,7 @@ def _read_pages(document: pypdfium2.PdfDocument) -> tuple[str, list[str]]:
     size = 0
     for page in document:
         with closing(page), closing(page.get_textpage()) as characters:
-            text = storable(_BROKEN_WORD.sub("", characters.get_text_range()))
+            text = storable(_NOT_TEXT.sub("", characters.get_text_range()))
             targets += _link_targets(document, page)
         size += len(text)
         check_size(size)

@@ -17,4 +17,4 @@ def tokenize_zones(url: str, **texts: str) -> dict[Zone, str]:
 
 
 def clean_title(title: str) -> str:
-    return " ".join(title.replace("\0", "").split())[:MAX_TITLE_LENGTH]
+    return " ".join(title.replace("\0", "").split()).removesuffix("¶")[:MAX_TITLE_LENGTH]

@@ -89,7 +89,7 @@ def test_missing_and_unknown(tmp_path):
     with pytest.raises(NotFound):
         list(read_path(tmp_path / "none"))
     assert "is not WARC" in read(tmp_path, b"PK\x03\x04\0\0")[1]
-    assert "is empty" in read(tmp_path, b"")[1]
+    assert "is empty" in read(tmp_path, b"", "pages.jsonl")[1]
     assert "one object a line" in read(tmp_path, f"[{line(1)}]".encode(), "pages.jsonl")[1]
 
 

@@ -46,6 +46,15 @@ def test_comments_stay_when_they_are_the_page():
     assert read("".join(f"<div class=comments>{line}</div>" for line in LINES) + "End").text.split("\n")[:-1] == LINES
 
 
+def test_repeated_sentences_stand_once_and_short_cells_stay():
+    assert read(f"{PROSE}<blockquote>{LINES[0]}</blockquote><p>Yes<p>Yes").text.split("\n") == [*LINES, "Yes", "Yes"]
+
+
+def test_permalink_signs_are_dropped():
+    page = read("<h1>Usage<a href=#usage>¶</a></h1><p>See ¶ 12")
+    assert (page.title, page.text) == ("Usage", "Usage\nSee ¶ 12")
+
+
 def test_section_about_cookies_stays():
     assert "Set them" in read(f"{PROSE}<section id=cookies><h2>Cookies</h2>Set them</section>").text
 

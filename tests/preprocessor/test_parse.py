@@ -136,6 +136,11 @@ def test_published_date(markup):
     assert read(markup).published == date(2024, 3, 9)
 
 
+@pytest.mark.parametrize("written", ["19/03/2024", "3/19/2024", "19.3.2024", "20240319"])
+def test_numeric_date_with_one_meaning(written):
+    assert read(f'<meta name=date content="{written}">').published == date(2024, 3, 19)
+
+
 @pytest.mark.parametrize("written", ["01/02/2024", "2024-02-31", "0001-01-01", "soon"])
 def test_doubtful_date_is_left_out(written):
     assert read(f'<meta name=date content="{written}">').published is None
