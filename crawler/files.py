@@ -28,6 +28,7 @@ def read_path(path: Path | str, base_url: str | None = None) -> Iterator[Source 
 
 def _read_folder(folder: Path, base_url: str | None) -> Iterator[Source | Unreadable]:
     faults = []
+    is_empty = True
     for found in walk(folder):
         if isinstance(found, Unreadable):
             yield found
@@ -38,6 +39,11 @@ def _read_folder(folder: Path, base_url: str | None) -> Iterator[Source | Unread
                 faults.append(str(error))
         elif page := read_member(found, folder, base_url):
             yield page
+        else:
+            continue
+        is_empty = False
+    if is_empty:
+        raise InvalidInput(f"{folder} holds no WARC, JSON Lines, HTML, PDF or text files")
     if faults:
         raise InvalidInput("; ".join(faults))
 

@@ -33,10 +33,10 @@ _WAITS_FOR_SCRIPTS = re.compile(
 )
 
 
-def parse_html(url: str, html: str, headers: dict[str, str]) -> Page:
+def parse_html(url: str, markup: bytes, headers: dict[str, str]) -> Page:
+    """`markup` is valid UTF-8."""
     if media_type(headers.get("content-type")).endswith("xml"):
-        html = _from_xhtml(html)
-    markup = html.encode()  # searching bytes is quicker, and the parser wants them anyway
+        markup = _from_xhtml(markup.decode()).encode()
     tree = build_tree(markup)
     found = read_metadata(tree)
     address = url if is_web(url) else _NOWHERE + quote(url)

@@ -37,11 +37,11 @@ _FURNITURE_VOCABULARY = """
     sphinxsidebar sponsored submenu subnav subscribe tags toc toolbar topnav upsell
 """
 _FURNITURE_WORDS = frozenset(_FURNITURE_VOCABULARY.split())
-_UNSEEN_NAMES = ("sr-only", "visually-hidden", "screen-reader-text")
+_UNSEEN_NAMES = frozenset({"sr-only", "visually-hidden", "screen-reader-text"})
 _CAPITAL = re.compile("(?<=[a-z])(?=[A-Z])")
-_LETTERS = re.compile("[a-z]+")
+_ONLY_LETTERS = bytes(byte if bytes([byte]).islower() else ord(" ") for byte in range(256))
 # These say what a part has or is about, or style it, and not what it is: "has-sidebar", "tag-social", "md:top-nav".
-_OTHER_NAME = re.compile(r"^(?:has|with|no|is|tag|category)-|[:\[]")
+_OTHER_NAME = re.compile(r"(?<!\S)(?:(?:has|with|no|is|tag|category)-|[^\s:\[]*+[:\[])\S*")
 _NAVIGATION = re.compile("nav|menu|side|footer|header|banner|contentinfo|breadcrumb|related", re.IGNORECASE)
 
 _PROSE_CHARACTERS = 40
@@ -171,16 +171,11 @@ def _furniture_kind(node: LexborNode) -> str | None:
 
 @lru_cache(maxsize=8192)
 def _names_furniture(names: str) -> bool:
-    return any(map(_is_furniture_name, names.split()))
-
-
-@lru_cache(maxsize=8192)
-def _is_furniture_name(name: str) -> bool:
-    if not name.islower():
-        name = _CAPITAL.sub("-", name).lower()
-    if name in _UNSEEN_NAMES:
-        return True
-    return not _FURNITURE_WORDS.isdisjoint(_LETTERS.findall(name)) and not _OTHER_NAME.search(name)
+    if not names.islower():
+        names = _CAPITAL.sub("-", names).lower()
+    if _FURNITURE_WORDS.isdisjoint(names.encode().translate(_ONLY_LETTERS).decode().split()):
+        return not _UNSEEN_NAMES.isdisjoint(names.split())
+    return not _FURNITURE_WORDS.isdisjoint(re.findall("[a-z]+", _OTHER_NAME.sub("", names)))
 
 
 def _without_leading_links(lines: list[str], linked: set[str]) -> list[str]:

@@ -24,18 +24,21 @@ def check_markup(html: bytes) -> None:
     tags = html.count(b"<")
     if tags > MAX_TAGS:
         raise Unreadable(f"too many tags: over {MAX_TAGS:,}")
-    if tags > _ALWAYS_CHECKED_TAGS or (tags > MAX_NESTING and _may_be_deep(html)):
+    if tags > _ALWAYS_CHECKED_TAGS or _may_be_deep(html, tags):
         _check_depth(html)
     _check_attributes(html)
 
 
-def _may_be_deep(html: bytes) -> bool:
-    depth = 0
-    for start in range(0, len(html), _STRETCH):
-        end = start + _STRETCH
-        depth = max(0, depth + html.count(b"<", start, end) - 2 * html.count(b"</", start, end + 1))
+def _may_be_deep(html: bytes, tags_left: int) -> bool:
+    """A quick count of start tags less end tags, which stops when too few tags are left to pass the limit."""
+    depth = start = 0
+    while depth + tags_left > MAX_NESTING:
         if depth > MAX_NESTING - _STRETCH // 3:
             return True
+        end = start + _STRETCH
+        if tags := html.count(b"<", start, end):
+            depth = max(0, depth + tags - 2 * html.count(b"</", start, end + 1))
+        tags_left, start = tags_left - tags, end
     return False
 
 

@@ -88,6 +88,8 @@ def test_bad_files_do_not_stop_a_folder(tmp_path):
 def test_missing_and_unknown(tmp_path):
     with pytest.raises(NotFound):
         list(read_path(tmp_path / "none"))
+    with pytest.raises(InvalidInput, match="holds no"):
+        list(read_path(tmp_path))
     assert "is not WARC" in read(tmp_path, b"PK\x03\x04\0\0")[1]
     assert "is empty" in read(tmp_path, b"", "pages.jsonl")[1]
     assert "one object a line" in read(tmp_path, f"[{line(1)}]".encode(), "pages.jsonl")[1]

@@ -55,6 +55,10 @@ def test_permalink_signs_are_dropped():
     assert (page.title, page.text) == ("Usage", "Usage\nSee ¶ 12")
 
 
+def test_class_that_only_mentions_furniture():
+    assert "Kept" in read(f"{PROSE}<div class='has-sidebar md:top-nav'>Kept</div>").text
+
+
 def test_section_about_cookies_stays():
     assert "Set them" in read(f"{PROSE}<section id=cookies><h2>Cookies</h2>Set them</section>").text
 

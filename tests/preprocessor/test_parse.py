@@ -229,6 +229,8 @@ def test_omitted_end_tags_are_not_nesting(item):
 
 def test_nesting_just_within_the_limit():
     assert read("<div>" * MAX_NESTING + "deep").text == "deep"
+    with pytest.raises(Unreadable):
+        read("<p>a</p>" * 1000 + "<div>" * (MAX_NESTING + 2) + "</div>" * MAX_NESTING)
 
 
 def test_first_links_are_kept():
