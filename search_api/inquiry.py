@@ -86,7 +86,6 @@ class Inquiry:
             return []
         ids = [page.id for page in ranked]
         cards = hits.cards(self.connection, ids, self.operator)
-        copies = hits.copies(self.connection, ids, self.operator)
         labelled = self.labels(ids)
         found = []
         for page in ranked:
@@ -94,7 +93,7 @@ class Inquiry:
                 snippet, highlights = highlighter.snippet(unpack_text(card.packed_text), card.language)
                 known = card.site, card.type, card.language, card.published, card.added_at
                 shown = card.id, card.url, card.title, snippet, highlights, round(page.score, 4)
-                found.append(Hit(*shown, labelled.get(page.id, []), *known, len(copies[page.id])))
+                found.append(Hit(*shown, labelled.get(page.id, []), *known, card.copies))
         return found
 
     def labels(self, ids: list[int]) -> dict[int, list[Label]]:

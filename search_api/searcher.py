@@ -61,7 +61,7 @@ class Searcher:
         def ask(inquiry: Inquiry) -> PageDetails:
             card = _card(inquiry, page_id)
             labels = inquiry.labels([page_id]).get(page_id, [])
-            copies = sorted(hits.copies(inquiry.connection, [page_id], operator)[page_id].values())
+            copies = hits.copies_of(inquiry.connection, page_id)
             known = card.site, card.type, card.language, card.published, card.added_at
             return PageDetails(card.id, card.url, card.title, unpack_text(card.packed_text), labels, *known, copies)
 

@@ -1,8 +1,11 @@
-"""The passage of a page that best shows the query, and where the query's words stand in it."""
+"""The passage of a page that best shows the query, and where the query's words stand in it.
+
+Tokenising ten long pages would cost more than the search did. So the passage is found by looking for the start of each
+word in a folded copy of the text, and only that passage is read exactly.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from os.path import commonprefix
 from typing import NamedTuple
@@ -13,123 +16,118 @@ LENGTH = 240
 LEAD = 60  # characters shown before the first word that matches
 ELLIPSIS = "…"
 
-# A page is read a stretch at a time, and no further than the first passage that has all the words.
-_STRETCH = 4000
-_MAX_READ = 500_000
-_MAX_MATCHES = 12  # of one word in one stretch
-_FOREIGN_LETTERS = re.compile("[\xb5\xc0-\u1fff\ufb00-\uffef]")
-# These fold to two letters or to none, so a stretch that has one is read token by token.
-_UNEVEN_LETTERS = re.compile("[ßæœÆŒ\u0300-\u036f\u0591-\u05bd\u064b-\u065f\ufb00-\ufb06]")
+_STRETCH = 3000
+_REACH = (LENGTH - LEAD) // 2 - 10  # how far the other words may stand from the rarest
+_TRIED = 8  # places in one stretch
+# Reading ends at a passage with this many of the words, or at this depth if any word was seen.
+_ENOUGH_WORDS = 4
+_ENOUGH_READ = 100_000
 
-
-class Span(NamedTuple):
-    start: int
-    end: int
-    word: int
+_FOREIGN = re.compile("[^\0-\xa9«¶»\u2010-\u2026]")  # beyond ASCII and the punctuation of typeset English
+_LINE_BREAK = re.compile(r"[\t-\r]")
 
 
 class _Needle(NamedTuple):
     start: str  # what every form of the word starts with
     stem: str | None  # None when any word that starts so will do
+    language: str
+
+    def fits(self, token: str) -> bool:
+        return token.startswith(self.start) and (self.stem is None or stem([token], self.language)[0] == self.stem)
+
+    def spans(self, folded: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
+        at = folded.find(self.start, start, end)
+        while at >= 0:
+            token, finish = (self.start, at + len(self.start)) if is_unspaced(self.start) else token_at(folded, at)
+            if self.fits(token):
+                yield at, finish
+            at = folded.find(self.start, at + len(self.start), end)
+
+
+class _Passage(NamedTuple):
+    words: int
+    first: int  # where its first word starts
 
 
 class Highlighter:
     def __init__(self, words: Iterable[str], prefixes: Iterable[str] = ()) -> None:
         """The words are tokens, or runs of tokens in a script without spaces."""
         self._words = list(dict.fromkeys(words))
-        self._prefixes = [_Needle(prefix, None) for prefix in prefixes]
+        self._prefixes = list(prefixes)
         self._needles: dict[str, list[_Needle]] = {}
+        self._ascii = "".join(self._words + self._prefixes).isascii()
 
     def snippet(self, text: str, language: str) -> tuple[str, list[tuple[int, int]]]:
+        needles = self._needles_in(language)
+        if text.isascii() or (self._ascii and language in ("en", "")):
+            snippet, highlights = _cut(text, _best_passage(text, needles, _fold_ascii), needles)
+            if highlights or text.isascii():
+                return snippet, highlights
+        return _cut(text, _best_passage(text[:_ENOUGH_READ], needles, fold), needles)
+
+    def _needles_in(self, language: str) -> list[_Needle]:
         if language not in self._needles:
-            stems = dict(zip(stem(self._words, language), self._words, strict=True))
-            self._needles[language] = [_needle(word, term) for term, word in stems.items()] + self._prefixes
-        needles = self._needles[language]
-        best: list[Span] = []
-        for offset in range(0, min(len(text), _MAX_READ) if needles else 0, _STRETCH):
-            passage = _best_passage(_spans(text, offset, offset + _STRETCH + LENGTH, needles, language))
-            if _merit(passage) > _merit(best):
-                best = passage
-                if _merit(best)[0] == len(needles):
-                    break
-        start, end = _bounds(text, best)
-        shown = _spans(text, start, end, needles, language) if best else []
-        before, after = ELLIPSIS * (start > 0 and text[start - 1] != "\n"), ELLIPSIS * (end < len(text))
-        shift = len(before) - start
-        highlights = _joined([(span.start + shift, span.end + shift) for span in shown if span.end <= end])
-        return before + text[start:end].translate(_ONE_LINE) + after, highlights
+            words = dict(zip(stem(self._words, language), self._words, strict=True))
+            needles = [_needle(word, term, language) for term, word in words.items()]
+            self._needles[language] = needles + [_Needle(prefix, None, language) for prefix in self._prefixes]
+        return self._needles[language]
 
 
-_ONE_LINE = str.maketrans("\n\r\t\f\v", "     ")
-
-
-def _needle(word: str, term: str) -> _Needle:
-    if is_unspaced(word[0]):
-        return _Needle(word, None)
+def _needle(word: str, term: str, language: str) -> _Needle:
+    if is_unspaced(word):
+        return _Needle(word, None, language)
     start = commonprefix([word, term])  # noqa: RUF071 (by character is what is wanted)
     # A stem's last vowel may differ from the word's: "studi" for "study", "hope" for "hoping".
-    return _Needle(start[:-1] if len(start) > 2 and start[-1] in "ei" else start or word, term)
+    return _Needle(start[:-1] if len(start) > 2 and start[-1] in "ei" else start or word, term, language)
 
 
-def _spans(text: str, start: int, end: int, needles: list[_Needle], language: str) -> list[Span]:
-    stretch = text[start:end]
-    uneven = not stretch.isascii() and _UNEVEN_LETTERS.search(stretch)
-    tokens = list(token_spans(stretch)) if uneven else []
-    shadow = _shadow(stretch)
-    spans: list[Span] = []
-    for number, needle in enumerate(needles):
-        if is_unspaced(needle.start[0]):
-            found = (Span(start + at, start + at + len(needle.start), number) for at in _places(shadow, needle.start))
-        else:
-            near = (at for at, _, token in tokens if token.startswith(needle.start))
-            candidates = (
-                (at, *token_at(text, start + at)) for at in (near if uneven else _places(shadow, needle.start))
-            )
-            found = (
-                Span(start + at, finish, number)
-                for at, token, finish in candidates
-                if token and (needle.stem is None or stem([token], language)[0] == needle.stem)
-            )
-        spans += islice(found, _MAX_MATCHES)
-    return sorted(spans)
+def _fold_ascii(text: str) -> str:
+    """Many times quicker than `fold`, but blind to words with accents."""
+    return text.encode("ascii", "replace").decode().lower()
 
 
-def _places(text: str, part: str) -> Iterator[int]:
-    at = text.find(part)
-    while at >= 0:
-        yield at
-        at = text.find(part, at + len(part))
+def _best_passage(text: str, needles: list[_Needle], folding: Callable[[str], str]) -> _Passage:
+    """The earliest of the passages with most different words."""
+    best = _Passage(0, 0)
+    enough = min(len(needles), _ENOUGH_WORDS)
+    for offset in range(0, len(text), _STRETCH):
+        if best.words >= enough or (best.words and offset > _ENOUGH_READ):
+            break
+        stretch = text[offset : offset + _STRETCH + LENGTH]
+        folded = folding(stretch)
+        present = [needle for needle in needles if needle.start in folded]
+        for passage in _passages(folded, present) if len(present) > best.words else ():
+            if passage.words > best.words:
+                # Folding can change a text's length a little; the lead before the first word absorbs that.
+                best = _Passage(passage.words, offset + passage.first * len(stretch) // len(folded))
+            if best.words == len(present):
+                break
+    return best
 
 
-def _shadow(text: str) -> str:
-    """The text folded letter by letter, so that each letter keeps its place."""
-    return (text if text.isascii() else _FOREIGN_LETTERS.sub(lambda match: _fold_letter(match[0]), text)).lower()
+def _passages(folded: str, needles: list[_Needle]) -> Iterator[_Passage]:
+    """Those around the rarest word that is really there."""
+    rarest, *others = sorted(needles, key=lambda needle: folded.count(needle.start)) if needles[1:] else needles
+    at = None
+    for at, _ in islice(rarest.spans(folded), _TRIED):
+        near = [
+            span[0] for other in others if (span := next(other.spans(folded, max(at - _REACH, 0), at + _REACH), ()))
+        ]
+        yield _Passage(1 + len(near), min([at, *near]))
+    if at is None and others:
+        yield from _passages(folded, others)
 
 
-@lru_cache(maxsize=8192)
-def _fold_letter(letter: str) -> str:
-    folded = fold(letter)
-    return folded if len(folded) == 1 else letter
+def _cut(text: str, passage: _Passage, needles: list[_Needle]) -> tuple[str, list[tuple[int, int]]]:
+    start, end = _bounds(text, passage.first)
+    shown = _LINE_BREAK.sub(" ", text[start:end])
+    before = ELLIPSIS * (start > 0 and text[start - 1] != "\n")
+    highlights = [(first + len(before), last + len(before)) for first, last in _highlights(shown, needles)]
+    return before + shown + ELLIPSIS * (end < len(text)), highlights
 
 
-def _best_passage(spans: list[Span]) -> list[Span]:
-    passages = []
-    last = 0
-    for first, span in enumerate(spans):
-        while last < len(spans) and spans[last].end - span.start <= LENGTH - LEAD:
-            last += 1
-        passages.append(spans[first:last])
-    return max(passages, key=_merit, default=[])
-
-
-def _merit(passage: list[Span]) -> tuple[int, int]:
-    """Different words first, then repeats up to a point."""
-    return len({span.word for span in passage}), min(len(passage), 4)
-
-
-def _bounds(text: str, passage: list[Span]) -> tuple[int, int]:
-    """Start at a line or a sentence if one is near, and never cut a word."""
-    first, last = (passage[0].start, passage[-1].end) if passage else (0, 0)
+def _bounds(text: str, first: int) -> tuple[int, int]:
+    """Start at a line or a sentence if one is near, and cut no word unless it is very long."""
     start = max(first - LEAD, 0)
     if start:
         breaks = (at + len(sign) for sign in ("\n", ". ", " ") if (at := text.find(sign, start, first)) >= 0)
@@ -137,13 +135,19 @@ def _bounds(text: str, passage: list[Span]) -> tuple[int, int]:
     end = start + LENGTH
     if end >= len(text):
         return start, len(text)
-    space = text.rfind(" ", max(last, end - LEAD), end + 1)
+    space = text.rfind(" ", end - LEAD // 2, end + 1)
     return start, space if space > 0 else end
 
 
-def _joined(highlights: list[tuple[int, int]]) -> list[tuple[int, int]]:
+def _highlights(text: str, needles: list[_Needle]) -> list[tuple[int, int]]:
+    if text.isascii() or not _FOREIGN.search(text):
+        folded = text.lower()
+        spans = [span for needle in needles for span in needle.spans(folded)]
+    else:
+        spans = [(start, end) for start, end, token in token_spans(text) if any(each.fits(token) for each in needles)]
+        spans += [span for needle in needles if is_unspaced(needle.start) for span in needle.spans(text)]
     joined: list[tuple[int, int]] = []
-    for start, end in highlights:
+    for start, end in sorted(spans):
         if joined and start <= joined[-1][1]:
             joined[-1] = joined[-1][0], max(end, joined[-1][1])
         else:

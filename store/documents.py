@@ -75,13 +75,7 @@ def load(connection: Connection, page_ids: Collection[int]) -> Iterator[StoredPa
 
 
 def _copies(connection: Connection, page_ids: list[int]) -> dict[int, list[int]]:
-    """A private copy lends nothing to a public page."""
-    original = pages.alias()
-    query = (
-        select(pages.c.copy_of, pages.c.id)
-        .join(original, original.c.id == pages.c.copy_of)
-        .where(pages.c.copy_of.in_(page_ids), SERVED, original.c.private | ~pages.c.private)
-    )
+    query = select(pages.c.copy_of, pages.c.id).where(pages.c.copy_of.in_(page_ids), SERVED)
     found = defaultdict(list)
     for original_id, copy_id in connection.execute(query):
         found[original_id].append(copy_id)

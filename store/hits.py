@@ -30,10 +30,15 @@ class Card(NamedTuple):
     published: date | None
     added_at: float
     packed_text: bytes
+    copies: int
 
 
+_COPY = pages.alias()
+_COPY_COUNT = select(func.count()).where(_COPY.c.copy_of == pages.c.id).scalar_subquery()
 _CARDS = (
-    select(*pages.c[Card._fields[:-1]], contents.c.text).join(contents).where(pages.c.id.in_(_IDS), SERVED, _ALLOWED)
+    select(*pages.c[Card._fields[:-2]], contents.c.text, _COPY_COUNT)
+    .join_from(pages, contents)
+    .where(pages.c.id.in_(_IDS), SERVED, _ALLOWED)
 )
 
 
@@ -41,15 +46,9 @@ def cards(connection: Connection, ids: Sequence[int], operator: bool) -> dict[in
     return {row[0]: Card._make(row) for row in connection.execute(_CARDS, {"ids": ids, "operator": operator}).all()}
 
 
-_COPIES = select(pages.c.copy_of, pages.c.id, pages.c.url).where(pages.c.copy_of.in_(_IDS), SERVED, _ALLOWED)
-
-
-def copies(connection: Connection, ids: Sequence[int], operator: bool) -> dict[int, dict[int, str]]:
-    """For each page, the ids and addresses of its copies."""
-    found: dict[int, dict[int, str]] = defaultdict(dict)
-    for original, copy, url in connection.execute(_COPIES, {"ids": ids, "operator": operator}).all():
-        found[original][copy] = url
-    return found
+def copies_of(connection: Connection, page_id: int) -> list[str]:
+    """A page and its copies are all private or all public."""
+    return sorted(connection.scalars(select(pages.c.url).where(pages.c.copy_of == page_id, SERVED)))
 
 
 _CITATIONS = select(*citations.c["page_id", "authority", "anchors"]).where(citations.c.page_id.in_(_IDS))
@@ -64,7 +63,7 @@ _SCORES = union_all(
     select(*page_categories.c["page_id", "model_id", "score"]).where(page_categories.c.page_id.in_(_IDS)),
     select(pages.c.copy_of, *page_categories.c["model_id", "score"])
     .join_from(pages, page_categories)
-    .where(pages.c.copy_of.in_(_IDS), SERVED, ~pages.c.private),
+    .where(pages.c.copy_of.in_(_IDS)),
 )
 
 
