@@ -23,7 +23,8 @@ class Curve:
     slope: float
 
     def __call__(self, scores: Floats) -> Floats:
-        return np.asarray(expit(self.slope * (scores - self.middle)))
+        """The log-odds."""
+        return self.slope * (scores - self.middle)
 
 
 def calibrate(examples: Floats, collection: Floats, answered: Floats, wanted: Mask, usual_drop: float) -> Curve:

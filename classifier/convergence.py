@@ -16,6 +16,7 @@ from scipy.special import softmax
 from classifier.calibration import Curve, calibrate
 from classifier.features import Floats, Mask
 from classifier.hashing import Indexes
+from classifier.model import to_probability
 from classifier.views import Fit, View
 
 UNLABELED, EXAMPLE, YES, NO = range(4)  # answers are no random sample of their class, as examples are taken to be
@@ -176,7 +177,9 @@ class _Run:
         middle = float(np.clip(curve.middle, ordered[most] + 1e-3, ordered[fewest] - 1e-3))
         parts = [part._replace(weights=part.weights * curve.slope) for part in scorer.parts]
         intercept = curve.slope * (scorer.intercept - middle)
-        return Converged(parts, intercept, curve.slope * (scores - middle), curve(self._held_out(scorer)))
+        return Converged(
+            parts, intercept, curve.slope * (scores - middle), to_probability(curve(self._held_out(scorer)))
+        )
 
 
 def _scorer(view: View, fits: list[Fit]) -> _Scorer:

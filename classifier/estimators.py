@@ -7,7 +7,6 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, safely_cast_index_arrays
-from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
@@ -20,6 +19,7 @@ from classifier.apriori import Association, associations, frequent_sets, to_bits
 from classifier.convergence import converge
 from classifier.features import Floats
 from classifier.hashing import Indexes
+from classifier.model import to_probability
 from classifier.rules import Thresholds, choose_rules, matches, rule_scales
 from classifier.views import TermView
 
@@ -78,7 +78,7 @@ class MappingConvergenceClassifier(_TermClassifier):
     classes_ : ndarray of shape (2,)
     coef_ : ndarray of shape (1, n_features)
     intercept_ : ndarray of shape (1,)
-        With `coef_`, gives the log-odds of belonging.
+        With `coef_`, gives `decision_function`.
     prior_ : float
         The estimated share of positives among the unlabeled rows.
 
@@ -112,12 +112,13 @@ class MappingConvergenceClassifier(_TermClassifier):
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """The log-odds that each row belongs."""
+        """Above zero for the rows that belong."""
         return np.asarray(self._check_rows(X) @ self.coef_[0] + self.intercept_[0])
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """For each row, the probabilities that it does not belong and that it does."""
-        return np.asarray(expit(np.outer(self.decision_function(X), [-1, 1])))
+        belongs = to_probability(self.decision_function(X))
+        return np.column_stack([1 - belongs, belongs])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

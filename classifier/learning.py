@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import expit
 
 from classifier.convergence import EXAMPLE, Converged, converge
 from classifier.features import FIRST_ADDRESS_KEY, FIRST_TOPIC_KEY, Floats, Keys
 from classifier.hashing import Indexes
 from classifier.lessons import Lesson
-from classifier.model import Model
+from classifier.model import Model, to_probability
 from classifier.templates import find_templates, strip_templates
 from classifier.views import CATEGORY_THRESHOLDS, RuleView, TermView, View
 from store.categories import Method
@@ -46,7 +45,7 @@ def learn(lesson: Lesson, method: Method, check: Callable[[], None] = lambda: No
         first_columns[rules] = topic_start
     result = converge(svms or list(first_columns), lesson.labels, helper=rules if svms else None, check=check)
     model = _assemble(result, first_columns, lesson.keys, templates)
-    return Learned(lesson, model, expit(result.log_odds), result.held_out)
+    return Learned(lesson, model, to_probability(result.log_odds), result.held_out)
 
 
 def _without_near_copies(lesson: Lesson) -> Lesson:

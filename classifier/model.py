@@ -31,7 +31,7 @@ class Model:
         log_odds += np.einsum("r,rp->p", self.rule_weights, self._matches(features, values)) * rule_values(
             features.stem_counts()
         )
-        return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
+        return to_probability(log_odds)
 
     def explain(self, page: Readable, limit: int) -> tuple[float, list[Reason], list[Reason]]:
         """A page's probability, and the features and the rules that weigh most in its log-odds, for or against."""
@@ -81,6 +81,12 @@ class Model:
     @classmethod
     def from_bytes(cls, stored: bytes) -> Self:
         return cls(**np.load(BytesIO(stored), allow_pickle=False))
+
+
+def to_probability(log_odds: Floats) -> Floats:
+    """Examples cannot show that some look-alikes do not belong, so odds in favour are taken with caution."""
+    cautious = np.where(log_odds > 0, 1.6 * np.arcsinh(log_odds / 3), log_odds)
+    return np.asarray(0.5 + 0.5 * np.tanh(cautious / 2))
 
 
 def _look_up(ordered: Keys, wanted: Keys) -> tuple[Indexes, Indexes]:

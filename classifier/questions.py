@@ -8,23 +8,32 @@ from classifier.hashing import Indexes
 
 QUESTIONS = 100
 _CANDIDATES = 600
+_PLAUSIBLE = 0.3
 
 
 def choose_questions(matrix: csr_array, probabilities: Floats, askable: Mask) -> Indexes:
-    """Rows that the model is unsure of, that stand for many others, and that are unlike those asked before them."""
-    doubt = probabilities * (1 - probabilities)
+    """Rows that may well belong, that stand for many others, and that are unlike those asked before them.
+
+    Asking only at the cut teaches less: a model learned from few examples is often sure and wrong, and it lacks
+    positives more than anything.
+    """
     rows = np.flatnonzero(askable)
-    rows = rows[np.argsort(-doubt[rows], kind="stable")[:_CANDIDATES]]
+    plausible = max(int((probabilities[rows] >= _PLAUSIBLE).sum() * 1.1), 2 * QUESTIONS)
+    rows = rows[np.argsort(-probabilities[rows], kind="stable")[:plausible]]
+    if not len(rows):
+        return rows
+    rows = np.random.default_rng(0).permutation(rows)[:_CANDIDATES]
+    doubt = np.minimum(probabilities[rows] / _PLAUSIBLE, (1 - probabilities[rows]) / 0.05).clip(0.01, 1)
     own = matrix[rows]
-    covariance = (own @ own.T).toarray().astype(float)
+    covariance = (own @ own.T).toarray()
     # What all the candidates share teaches nothing about which of them belong.
-    covariance -= covariance.sum(axis=0) / max(len(rows), 1)
-    covariance -= covariance.sum(axis=1, keepdims=True) / max(len(rows), 1)
-    noise = 0.3 * np.trace(covariance) / max(len(rows), 1) + 1e-9
+    covariance -= covariance.mean(axis=0)
+    covariance -= covariance.mean(axis=1, keepdims=True)
+    noise = 0.3 * covariance.diagonal().mean() + 1e-6
     chosen: list[int] = []
     for _ in range(min(QUESTIONS, len(rows))):
         # As in a Gaussian process: the answer that takes away most of the candidates' variance.
-        gain = doubt[rows] * (doubt[rows] @ covariance**2) / (covariance.diagonal() + noise)
+        gain = doubt * np.einsum("ij,ij->i", covariance, covariance) / (covariance.diagonal() + noise)
         gain[chosen] = -1
         chosen.append(best := int(gain.argmax()))
         covariance -= np.outer(covariance[best], covariance[best] / (covariance[best, best] + noise))

@@ -34,7 +34,7 @@ class View(Protocol):
 
 
 class TermView:
-    """Weighs a column by its rarity, which suits topics, or by how unusual it is in the positives, which suits forms."""
+    """Weighs a column by its rarity, for topics, or by how unusual it is among the positives, for forms."""
 
     def __init__(self, matrix: csr_array, *, by_rarity: bool) -> None:
         self._matrix = matrix = csr_array(matrix, dtype=np.float64)

@@ -1,0 +1,80 @@
+"""The labelled corpora, and the draws of examples, that the category benchmarks share."""
+
+import csv
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.support import Scenthound
+from classifier.features import extract
+from classifier.lessons import Lesson
+from classifier.matrix import join
+from operations.collection import Collection
+from operations.settings import Settings
+from preprocessor.urls import normalize
+from store import samples
+from store.database import batches
+
+TUNED_TOPICS = ("science/biology/birds", "science/chemistry", "music", "it")
+# No default was chosen by looking at these.
+HELD_OUT_TOPICS = (
+    "science/biology/mammals",
+    "science/physics/space-astronomy",
+    "religion",
+    "design-and-technology/railway-transport",
+)
+CLASSES = {"webkb": ("student", "faculty", "project", "course"), "wiki": TUNED_TOPICS + HELD_OUT_TOPICS}
+SEEDS = (0, 1, 2)
+
+
+def read_labels(data: Path, corpus: str) -> dict[str, list[str]]:
+    """Each label's addresses as they are listed, sorted."""
+    found = defaultdict(set)
+    with (data / corpus / "labels.csv").open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            found[row["label"]].add(row["url"])
+    return {label: sorted(urls) for label, urls in found.items()}
+
+
+def as_stored(urls: Iterable[str]) -> list[str]:
+    return [normalize(url) or url for url in urls]
+
+
+def draws(
+    data: Path, corpus: str, size: int, seeds: Iterable[int] = SEEDS
+) -> Iterator[tuple[str, list[str], set[str]]]:
+    """For each class and seed: its name, the examples, and all its pages."""
+    labels = read_labels(data, corpus)
+    for name in CLASSES[corpus]:
+        for seed in seeds:
+            yield name, as_stored(random.Random(seed).sample(labels[name], size)), set(as_stored(labels[name]))
+
+
+def imported(folder: Path, *files: Path) -> Scenthound:
+    """A collection that holds these files. The engine has no bearing on categories, so it is the quicker one."""
+    scenthound = Scenthound(folder, engine="tantivy")
+    scenthound("import", *files)
+    return scenthound
+
+
+def whole_lesson(folder: Path) -> tuple[Lesson, np.ndarray]:
+    """Every page of a collection as unlabeled, and the addresses: for trials that train hundreds of times."""
+    with Collection(Settings(data=folder)).database.read() as connection:
+        pages = [
+            page
+            for some in samples.tokenized(connection, samples.versions_after(connection, 0, 10**6))
+            for page in some
+        ]
+    features = [extract(some) for some in batches(pages)]
+    rows, zeros = np.arange(len(pages)), np.zeros(len(pages), int)
+    sites = np.array([site for some in features for site in some.sites], object)
+    stem_counts = np.concatenate([some.stem_counts() for some in features])
+    lesson = Lesson(*join(features, 3), zeros, rows, zeros, sites, stem_counts, zeros > 0, has_addresses=True)
+    return lesson, np.array([page.url for page in pages], object)
+
+
+def f1_of(found: np.ndarray, wanted: np.ndarray) -> float:
+    return 200 * (found & wanted).sum() / max(found.sum() + wanted.sum(), 1)
