@@ -100,13 +100,15 @@ def _marked_main(body: LexborNode, everything: list[str]) -> LexborNode | None:
 def _main_lines(root: LexborNode) -> list[str]:
     # Whatever its name, an element that holds the root or the first heading is no furniture.
     protected = set()
-    ancestor: LexborNode | None = root.css_first("h1") or root
+    heading = root.css_first("h1")
+    ancestor: LexborNode | None = heading or root
     while ancestor is not None:
         protected.add(ancestor.mem_id)
         ancestor = ancestor.parent
     _remove([node for node in root.css(_NEVER_CONTENT) if node.mem_id not in protected])
 
     lines, linked = _lines(root.text()), _link_lines(root)
+    linked.difference_update(_lines(heading.text()) if heading else ())  # a table of contents may repeat it
     if _remove(_furniture(root, protected, lines, linked)):
         lines = _lines(root.text()) or lines
     prose = _prose(lines, linked)

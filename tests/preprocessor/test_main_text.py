@@ -59,6 +59,10 @@ def test_class_that_only_mentions_furniture():
     assert "Kept" in read(f"{PROSE}<div class='has-sidebar md:top-nav'>Kept</div>").text
 
 
+def test_heading_stays_when_a_menu_links_to_it():
+    assert read(f"<h1>Hunting</h1>{PROSE}<div class=sidebar><a href=#top>Hunting</a></div>").text.startswith("Hunting")
+
+
 def test_section_about_cookies_stays():
     assert "Set them" in read(f"{PROSE}<section id=cookies><h2>Cookies</h2>Set them</section>").text
 
