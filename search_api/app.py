@@ -10,7 +10,8 @@ from search_api import problems
 from search_api.guards.gate import MAX_BODY_BYTES, Gate
 from search_api.routes import categories, crawls, search, upkeep
 from search_api.service import Service
-from search_api.web import search_pages
+from search_api.web import directory, reference, search_pages, sign_in
+from search_api.web.console import crawling, housekeeping, overview, teaching
 from search_api.web.rendering import Assets
 
 
@@ -31,7 +32,7 @@ def create_app(collection: Collection) -> Gate:
     )
     for api in (search, crawls, categories, upkeep):
         app.include_router(api.router, responses=problems.RESPONSES)
-    for pages in (search_pages,):
+    for pages in (search_pages, directory, reference, sign_in, overview, crawling, teaching, housekeeping):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", Assets())
     if settings.cors_origins:

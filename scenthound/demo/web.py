@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import date, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import cycle, islice
 from pathlib import Path
 
 from jinja2 import Template
@@ -93,8 +94,9 @@ def _write_articles(homes: list[str]) -> list[Article]:
     articles = []
     for path in sorted((_FOLDER / "topics").glob("*.toml")):
         topic = tomllib.loads(path.read_text(encoding="utf-8"))
+        general = cycle(dice.sample(topic["notes"], len(topic["notes"])))
         for number, (title, text) in enumerate(topic["articles"].items()):
-            notes = " ".join(dice.sample(topic["notes"], NOTES_ON_A_PAGE))
+            notes = " ".join(islice(general, NOTES_ON_A_PAGE))
             day = FIRST_DAY + timedelta(dice.randrange(700))
             articles.append(Article(path.stem, title, [text, notes], day, homes[number % len(homes)]))
     return articles

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from operations import categories, jobs, review
 from operations.categories import MAX_EXAMPLES, CategoryDetails
+from operations.classify import Classification, classify
 from operations.collection import Collection
 from operations.jobs import JobSummary
 from operations.review import DEFAULT_QUESTIONS, Question
@@ -30,6 +31,10 @@ class Examples(Body):
 
 class NewName(Body):
     name: str
+
+
+class Address(Body):
+    url: str
 
 
 class Answers(Body):
@@ -84,6 +89,12 @@ def list_questions(
 def save_answers(collection: Served, name: str, given: Answers) -> JobSummary:
     """Answer questions or correct labels. The answers count at once, and a training is queued."""
     return queue(collection, review.save_answers(collection, name, given.answers))
+
+
+@router.post("/api/classify")
+def classify_page(collection: Served, given: Address) -> Classification:
+    """Score a page against every category, with reasons. One that is not held is fetched, and not stored."""
+    return classify(collection, given.url)
 
 
 def queue(collection: Collection, request: jobs.Request) -> JobSummary:

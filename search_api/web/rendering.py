@@ -1,6 +1,8 @@
 """Templates, static files, and links that stay right under a path prefix."""
 
 import re
+import threading
+import time
 import zlib
 from datetime import UTC, datetime
 from functools import partial
@@ -8,14 +10,19 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
+from cachetools import TTLCache, cached
 from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
+from operations.collection import Collection
 from preprocessor.urls import is_web
 from search_api.guards.access import caller_of
+from search_api.results import Hit
+from store import categories
 
 HUES = 8
 SHOWN_URL_LENGTH = 200
@@ -24,6 +31,8 @@ _FOLDER = Path(__file__).parent.parent
 _ASSETS_VERSION = f"{zlib.crc32(b''.join(path.read_bytes() for path in sorted((_FOLDER / 'static').iterdir()))):x}"
 # XML forbids most of these, and the direction marks could make an address read as another.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNITS = ((86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
+_LOCAL = re.compile(r"/(?![/\\\s])")
 
 
 class Assets(StaticFiles):
@@ -50,33 +59,71 @@ def redirect(request: Request, path: str, /, **parameters: object) -> Response:
     return RedirectResponse(link(prefix_of(request), path, **parameters), 303)
 
 
+def redirect_back(request: Request, place: str, otherwise: str) -> Response:
+    """To a path and query that a form carried, if that is on this site."""
+    return RedirectResponse(prefix_of(request) + (place if _LOCAL.match(place) else otherwise), 303)
+
+
 def render(
     request: Request, template: str, status: int = 200, media_type: str = "text/html", /, **values: object
 ) -> Response:
-    shared = {"request": request, "caller": caller_of(request), "link": partial(link, prefix_of(request))}
+    shared = {"request": request, "who": caller_of(request), "link": partial(link, prefix_of(request))}
     text = _TEMPLATES.get_template(template).render(shared | values)
     return Response(_UNPRINTABLE.sub("\ufffd", text), status, media_type=media_type)
 
 
-def marked(text: str, highlights: list[tuple[int, int]]) -> Markup:
-    parts, at = [], 0
-    for start, end in highlights:
-        parts.append(f"{escape(text[at:start])}<mark>{escape(text[start:end])}</mark>")
-        at = end
+def snippet(hit: Hit) -> Markup:
+    """With its highlights, and without the title, which a page's text often repeats first."""
+    text = hit.snippet
+    at = len(hit.title) if text.startswith(f"{hit.title} ") and not text[len(hit.title) + 1 :][:1].islower() else 0
+    parts = []
+    for start, end in hit.highlights:
+        if start >= at:
+            parts.append(f"{escape(text[at:start])}<mark>{escape(text[start:end])}</mark>")
+            at = end
     return Markup("".join(parts)) + text[at:]
+
+
+def prose(text: str) -> Markup:
+    """A message of the product's own, in which backticks mark code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def short_url(url: str) -> str:
     return unquote(url[:SHOWN_URL_LENGTH].split("://", 1)[-1]).removeprefix("www.").rstrip("/")
 
 
-def hue(category: str) -> str:
+@pass_context
+def hue(context: Context, category: str) -> str:
     """The CSS class of a category's colour, which it shares with all under it."""
-    return f"hue{zlib.crc32(category.partition('/')[0].encode()) % HUES}"
+    tops = _top_categories(context["request"].scope["service"].collection)
+    return f"hue{tops.get(category.partition('/')[0], len(tops)) % HUES}"
+
+
+@cached(TTLCache(8, 5), lock=threading.Lock())
+def _top_categories(collection: Collection) -> dict[str, int]:
+    """Numbered by age, so that neighbours differ in colour and a new category changes no other's."""
+    with collection.database.read() as connection:
+        known = sorted(categories.every(connection), key=lambda category: category.id)
+    return {name: number for number, name in enumerate(dict.fromkeys(each.name.partition("/")[0] for each in known))}
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def duration(seconds: float) -> str:
+    length, unit = next(
+        ((length, unit) for length, unit in _UNITS if seconds >= 2 * length or seconds == length), _UNITS[-1]
+    )
+    return counted(round(seconds / length), unit)
+
+
+def from_now(moment: float) -> str:
+    seconds = moment - time.time()
+    if -60 < seconds <= 0:
+        return "just now"
+    return f"in {duration(seconds)}" if seconds > 0 else f"{duration(-seconds)} ago"
 
 
 _TEMPLATES = Environment(
@@ -88,13 +135,16 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.globals["assets_version"] = _ASSETS_VERSION
-_TEMPLATES.tests["web"] = is_web
+_TEMPLATES.tests |= {"web": is_web, "future": lambda moment: moment > time.time()}
 _TEMPLATES.filters |= {
-    "marked": marked,
+    "snippet": snippet,
+    "prose": prose,
     "short_url": short_url,
     "hue": hue,
     "counted": counted,
     "number": "{:,}".format,
     "percent": "{:.0%}".format,
-    "moment": partial(datetime.fromtimestamp, tz=UTC),
+    "timestamp": lambda seconds: datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds"),
+    "duration": duration,
+    "from_now": from_now,
 }

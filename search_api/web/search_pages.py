@@ -28,7 +28,7 @@ async def similar_page(request: Request, id: int) -> Response:
 
     def answer() -> Response:
         page, similar = service.searcher.page(id, operator), service.searcher.similar(id, operator=operator)
-        return render(request, "page.html", page=page, similar=similar, teachable=_teachable(request))
+        return render(request, "page.html", page=page, similar=similar, teachable=teachable(request))
 
     return await service.run(answer)
 
@@ -45,9 +45,9 @@ def _results(request: Request, state: SearchState) -> Response:
     if state.category:  # the other meanings of the query stay in sight, with their counts
         overall = searcher.search(replace(asked, categories=(), limit=0, offset=0, group=False))
     shown = {"results": results, "overall": overall.total, "tree": tree_of(overall.facets.categories)}
-    return render(request, "results.html", state=state, teachable=_teachable(request), **shown)
+    return render(request, "results.html", state=state, teachable=teachable(request), **shown)
 
 
-def _teachable(request: Request) -> list[str]:
+def teachable(request: Request) -> list[str]:
     """The categories whose labels this caller may correct."""
     return [each.name for each in list_categories(service_of(request).collection)] if caller_of(request).csrf else []

@@ -1,0 +1,73 @@
+"""The directory: nested categories, each with the words that set it apart."""
+
+import threading
+from dataclasses import replace
+from itertools import chain, islice, zip_longest
+from typing import Annotated
+
+from cachetools import TTLCache, cached
+from fastapi import APIRouter, Query, Request, Response
+
+from operations.categories import list_categories, show_category
+from preprocessor.terms import stem
+from search_api.guards.access import caller_of
+from search_api.results import SearchRequest
+from search_api.service import Service, service_of
+from search_api.stop_words import STOP_WORDS
+from search_api.web.rendering import render
+from search_api.web.search_pages import teachable
+from search_api.web.search_state import SearchState, tree_of
+
+router = APIRouter()
+
+SHOWN_TERMS = 8
+TRIED_TERMS = 24
+WORD_ZONES = ("title", "headings", "body")  # a feature reads "word" or "zone: word"
+
+
+@router.get("/directory")
+def directory_page(request: Request) -> Response:
+    service, operator = service_of(request), caller_of(request).operator
+    tree = tree_of(service.searcher.categories(operator))
+    terms = {branch.name: _terms(service, branch.name, branch.count, operator) for branch in tree}
+    return render(request, "directory.html", tree=tree, terms=terms)
+
+
+@router.get("/directory/{name:path}")
+def shelf_page(request: Request, name: str, page: Annotated[int, Query(ge=1)] = 1) -> Response:
+    service, operator = service_of(request), caller_of(request).operator
+    state = SearchState(category=[name], page=page)
+    results = service.searcher.search(state.request(operator))
+    counts = service.searcher.categories(operator)
+    shelf = next(each for each in counts if each.name.casefold() == name.strip().strip("/").casefold())
+    tree = tree_of([each for each in counts if each.name.startswith(f"{shelf.name}/")])
+    terms = {each.name: _terms(service, each.name, each.count, operator) for each in (shelf, *tree)}
+    shown = {"shelf": shelf, "tree": tree, "terms": terms, "state": state, "results": results}
+    return render(request, "shelf.html", teachable=teachable(request), **shown)
+
+
+@cached(TTLCache(1000, 60), lock=threading.Lock())
+def _terms(service: Service, name: str, size: int, operator: bool) -> list[str]:
+    """The words of the category's best features and rules. An untaught parent takes its children's in turn.
+
+    Models also learn from private pages and example files, so a word is shown only if this caller can find it.
+    """
+    if not size:
+        return []
+    taught = [each.name for each in list_categories(service.collection) if f"{each.name}/".startswith(f"{name}/")]
+    lists = [_learned_words(service, each) for each in ([name] if name in taught else taught)]
+    by_stem: dict[str, str] = {}
+    for word in filter(None, chain.from_iterable(zip_longest(*lists))):
+        by_stem.setdefault(stem([word], "en")[0], word)
+    within = SearchRequest(categories=[name], limit=0, operator=operator, expand=False)
+    tried = islice(by_stem.values(), TRIED_TERMS)
+    found = (word for word in tried if service.searcher.search(replace(within, q=f'"{word}"')).total)
+    return list(islice(found, SHOWN_TERMS))
+
+
+def _learned_words(service: Service, name: str) -> list[str]:
+    details = show_category(service.collection, name)
+    features = (feature.text.partition(": ") for feature in details.features if feature.weight > 0)
+    words = [word or zone for zone, _, word in features if not word or zone in WORD_ZONES]
+    words += [term for rule in details.rules for term in rule.terms]
+    return [word for word in words if word.isalpha() and word not in STOP_WORDS]
