@@ -25,7 +25,6 @@ def create_app(collection: Collection) -> Gate:
         docs_url=None,  # FastAPI's own pages load scripts from other hosts
         redoc_url=None,
         redirect_slashes=False,
-        max_body_size=MAX_BODY_BYTES,
         form_limits={"max_part_size": MAX_BODY_BYTES, "max_files": 0},
         exception_handlers=dict.fromkeys(problems.HANDLED, problems.answer_error),
         generate_unique_id_function=lambda route: route.name,

@@ -4,6 +4,7 @@ import time
 
 from fastapi import FastAPI, Request
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import Message, Receive, Scope, Send
 
 from search_api.guards.access import Caller
@@ -30,6 +31,7 @@ _UNCOUNTED = ("/static/", "/healthz")
 class Gate:
     def __init__(self, app: FastAPI, service: Service) -> None:
         self.app = app
+        self._limited = RequestBodyLimitMiddleware(app, MAX_BODY_BYTES)  # for a body that states no length
         self._service = service
         self._prefix = service.collection.settings.path_prefix
 
@@ -54,7 +56,8 @@ class Gate:
             answer = await answer_error(Request(scope), refusal)
             await answer(scope, receive, send_guarded)
         else:
-            await self.app(scope, receive, send_guarded)
+            app = self.app if scope["method"] == "GET" else self._limited
+            await app(scope, receive, send_guarded)
         finally:
             self._service.monitor.record(scope, status, time.perf_counter() - started)
 

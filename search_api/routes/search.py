@@ -17,12 +17,7 @@ router = APIRouter(tags=["Search"])
 MAX_CATEGORIES = 100
 
 Words = Annotated[str, Query(max_length=MAX_QUERY_LENGTH, description="The query. Without one, browse.")]
-Categories = Annotated[
-    list[str],
-    Query(
-        default_factory=list, max_length=MAX_CATEGORIES, description="Only this category. Repeat for any of several."
-    ),
-]
+Categories = Annotated[tuple[str, ...], Query(max_length=MAX_CATEGORIES, description="Repeat for any of several.")]
 Limit = Annotated[int, Query(ge=0, le=MAX_LIMIT, description="How many to return.")]
 
 
@@ -34,8 +29,8 @@ class Health:
 @router.get("/api/search", response_model=Results)
 async def search(
     request: Request,
-    category: Categories,
     q: Words = "",
+    category: Categories = (),
     limit: Limit = 10,
     offset: Annotated[int, Query(ge=0, description="How many hits to skip.")] = 0,
     order: Annotated[Order, Query(description="By merit, by the page's date, or by when it was stored.")] = "best",
@@ -55,7 +50,7 @@ async def categories(request: Request) -> Response:
 
 
 @router.get("/api/suggest", response_model=list[str])
-async def suggest(request: Request, category: Categories, q: Words = "", limit: Limit = 8) -> Response:
+async def suggest(request: Request, q: Words = "", category: Categories = (), limit: Limit = 8) -> Response:
     """Whole queries that finish the last word of `q`."""
     return await _answer(request, lambda searcher, operator: searcher.suggest(q, category, limit, operator))
 

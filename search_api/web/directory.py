@@ -1,7 +1,6 @@
 """The directory: nested categories, each with the words that set it apart."""
 
 import threading
-from dataclasses import replace
 from itertools import chain, islice, zip_longest
 from typing import Annotated
 
@@ -59,10 +58,15 @@ def _terms(service: Service, name: str, size: int, operator: bool) -> list[str]:
     by_stem: dict[str, str] = {}
     for word in filter(None, chain.from_iterable(zip_longest(*lists))):
         by_stem.setdefault(stem([word], "en")[0], word)
-    within = SearchRequest(categories=[name], limit=0, operator=operator, expand=False)
-    tried = islice(by_stem.values(), TRIED_TERMS)
-    found = (word for word in tried if service.searcher.search(replace(within, q=f'"{word}"')).total)
-    return list(islice(found, SHOWN_TERMS))
+    merits = {word: _merit(service, word, name, operator) for word in islice(by_stem.values(), TRIED_TERMS)}
+    return sorted((word for word in merits if merits[word]), key=merits.__getitem__, reverse=True)[:SHOWN_TERMS]
+
+
+def _merit(service: Service, word: str, name: str, operator: bool) -> float:
+    """High for a word that many pages of the category have, and few others."""
+    found = service.searcher.search(SearchRequest(f'"{word}"', limit=0, operator=operator, expand=False))
+    inside = sum(each.count for each in found.facets.categories if each.name == name)
+    return inside and inside**2 / found.total
 
 
 def _learned_words(service: Service, name: str) -> list[str]:
@@ -70,4 +74,4 @@ def _learned_words(service: Service, name: str) -> list[str]:
     features = (feature.text.partition(": ") for feature in details.features if feature.weight > 0)
     words = [word or zone for zone, _, word in features if not word or zone in WORD_ZONES]
     words += [term for rule in details.rules for term in rule.terms]
-    return [word for word in words if word.isalpha() and word not in STOP_WORDS]
+    return [word for word in words if word.isalpha() and len(word.encode()) > 2 and word not in STOP_WORDS]

@@ -38,7 +38,7 @@ async def opensearch_description(request: Request) -> Response:
 
 
 @router.get("/feed.atom")
-async def feed(request: Request, category: Categories, q: Words = "") -> Response:
+async def feed(request: Request, q: Words = "", category: Categories = ()) -> Response:
     service = service_of(request)
     asked = SearchRequest(q, category, FEED_ENTRIES, operator=caller_of(request).operator, order="added")
     hits = (await service.run(lambda: service.searcher.search(asked))).hits

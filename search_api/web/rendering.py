@@ -5,10 +5,11 @@ import threading
 import time
 import zlib
 from datetime import UTC, datetime
-from functools import partial
+from functools import lru_cache, partial
+from html import escape
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote, urlencode
+from urllib.parse import quote, quote_plus, unquote
 
 from cachetools import TTLCache, cached
 from fastapi import Request, Response
@@ -16,7 +17,7 @@ from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from operations.collection import Collection
 from preprocessor.urls import is_web
@@ -46,8 +47,19 @@ class Assets(StaticFiles):
 
 
 def link(prefix: str, path: str, /, **parameters: object) -> str:
-    query = urlencode({name: value for name, value in parameters.items() if value}, doseq=True, safe="/:")
-    return f"{prefix}{quote(path)}?{query}" if query else f"{prefix}{quote(path)}"
+    """Empty parameters are left out, and a list repeats its name."""
+    query = "&".join(
+        f"{name}={_quoted(str(each), in_query=True)}"
+        for name, value in parameters.items()
+        if value
+        for each in (value if isinstance(value, list | tuple) else [value])
+    )
+    return f"{prefix}{_quoted(path)}?{query}" if query else f"{prefix}{_quoted(path)}"
+
+
+@lru_cache(maxsize=512)  # a results page has some fifty links, made of the same few parts
+def _quoted(text: str, in_query: bool = False) -> str:
+    return quote_plus(text, safe="/:") if in_query else quote(text)
 
 
 def prefix_of(request: Request) -> str:
@@ -72,21 +84,27 @@ def render(
     return Response(_UNPRINTABLE.sub("\ufffd", text), status, media_type=media_type)
 
 
+def untitled(text: str, title: str) -> str:
+    """A page's text often opens with its title. That goes, unless it is the start of a sentence."""
+    rest = text.removeprefix(title)
+    goes_on = not rest[:1].isspace() or (rest[1:2].islower() and not rest[1:].startswith(title))
+    return text if goes_on else rest[1:]
+
+
 def snippet(hit: Hit) -> Markup:
-    """With its highlights, and without the title, which a page's text often repeats first."""
     text = hit.snippet
-    at = len(hit.title) if text.startswith(f"{hit.title} ") and not text[len(hit.title) + 1 :][:1].islower() else 0
+    at = len(text) - len(untitled(text, hit.title))
     parts = []
     for start, end in hit.highlights:
         if start >= at:
             parts.append(f"{escape(text[at:start])}<mark>{escape(text[start:end])}</mark>")
             at = end
-    return Markup("".join(parts)) + text[at:]
+    return Markup("".join(parts) + escape(text[at:]))
 
 
 def prose(text: str) -> Markup:
     """A message of the product's own, in which backticks mark code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 def short_url(url: str) -> str:
@@ -138,9 +156,11 @@ _TEMPLATES.globals["assets_version"] = _ASSETS_VERSION
 _TEMPLATES.tests |= {"web": is_web, "future": lambda moment: moment > time.time()}
 _TEMPLATES.filters |= {
     "snippet": snippet,
+    "untitled": untitled,
     "prose": prose,
     "short_url": short_url,
     "hue": hue,
+    "parent": lambda category: category.rpartition("/")[0],
     "counted": counted,
     "number": "{:,}".format,
     "percent": "{:.0%}".format,

@@ -32,7 +32,9 @@ class SearchState(BaseModel):
         """The parameters of this search with these changes, on its first page unless that is one of them."""
         values = self.__dict__ | {"page": 1} | changes
         changed = {name: value for name, value in values.items() if value != _DEFAULTS[name]}
-        return changed | ({"expand": "false"} if "expand" in changed else {})
+        if "expand" in changed:
+            changed["expand"] = "false"
+        return changed or {"view": "list"}  # with no parameter at all, it would be the front page
 
     def has_filter(self, name: str, value: str) -> bool:
         return f"{name}:{value}" in self.q.split()

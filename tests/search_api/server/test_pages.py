@@ -48,7 +48,7 @@ def test_paging_reaches_every_result_once(client):
 
 def test_the_grouped_view_and_did_you_mean(client):
     grouped = follow(client, follow(client, client.get("/?q=jaguer"), "jaguar"), "By category")
-    assert texts(grouped, ".group h2") == ["animals", "animals/cats", "cars"]
+    assert texts(grouped, ".group h2") == ["animals/cats", "cars"]
 
 
 def test_a_snippet_does_not_repeat_the_title(client):
