@@ -1,6 +1,7 @@
 """The peers of the search benchmark. Each gets the exported pages, and is asked for a filter, counts and snippets."""
 
 import json
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
@@ -12,14 +13,20 @@ from store.database import batches
 
 Ask = Callable[[str, str], int]  # from words and a category to the number of hits shown
 INDEX = "/scenthound-benchmark"
+IDLE_SECONDS = 4  # uvicorn closes a connection after five, and some answers of the peer take longer
 
 
 @contextmanager
 def json_client(address: str) -> Iterator[Callable[..., Any]]:
     """One kept-alive connection of the standard library's client, which adds least to either side's time."""
     with closing(HTTPConnection(urlsplit(address).netloc, timeout=600)) as connection:
+        used = time.monotonic()
 
         def call(method: str, path: str, body: str | None = None) -> Any:
+            nonlocal used
+            if time.monotonic() - used > IDLE_SECONDS:
+                connection.close()
+            used = time.monotonic()
             connection.request(method, path, body and body.encode(), {"content-type": "application/json"})
             response = connection.getresponse()
             answer = json.loads(response.read())

@@ -177,7 +177,7 @@ class Index:
         # A crash here leaves the rows, and writing them again does no harm.
         with self._database.write() as connection:
             outbox.remove(connection, taken)
-            indexes.note_commit(connection, index_id, row.complete or len(taken) == len(waiting) < BATCH_ROWS)
+            indexes.note_commit(connection, index_id, len(taken) == len(waiting) < BATCH_ROWS or bool(row.complete))
             dropped = indexes.drop_cancelled(connection)
         if dropped:
             self._sweep()
@@ -224,7 +224,7 @@ class Index:
         """Delete the files of indexes that are no more."""
         paths = list(self._folder.glob("*-*"))  # listed first, so that an index made meanwhile is not among them
         with self._database.read() as connection:
-            names = indexes.names(connection)
+            names = {row.name for row in indexes.every(connection)}
         for path in paths:
             if path.stem not in names:
                 remove = partial(shutil.rmtree, ignore_errors=True) if path.is_dir() else Path.unlink

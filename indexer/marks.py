@@ -1,6 +1,7 @@
 """How a page's attributes are spelled in the index, for filtering and for counting."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -30,7 +31,8 @@ class Group(NamedTuple):
         return cls(language, page_type, tuple(map(int, models.split(","))) if models else ())
 
 
-def mark(kind: str, value: object) -> Term:
+@lru_cache(maxsize=1024, typed=True)
+def mark(kind: str, value: str | int) -> Term:
     return Term("marks", f"{kind}:{quote(str(value), safe='/:%', errors='replace')}"[:MAX_MARK_LENGTH])
 
 

@@ -133,7 +133,7 @@ class TantivySnapshot:
         clauses = [(Occur.Should, scorer) for clause in scoring if (scorer := self._scorer(clause))]
         query = Native.boolean_query([(Occur.Must, Native.const_score_query(match, 0)), *clauses])
         # Tantivy breaks ties by place in the index. Fetch past the last tie, to break them by id.
-        fetched = 2 * limit
+        fetched = limit + 20
         while len(hits := self._searcher.search(query, fetched, count=False).hits) == fetched:
             if hits[-1][0] < hits[limit - 1][0]:
                 break

@@ -1,14 +1,15 @@
 """Concept search: the terms to look for beside the typed ones."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from sqlalchemy import Connection
 
 from preprocessor.terms import stem
+from search_api.catalogue import Rule
 from search_api.matching import Conditions, Matcher
 from search_api.results import Expansion
-from store import hits, thesaurus
+from store import thesaurus
 
 MAX_EXPANDED_WORDS = 12  # a longer query has said it in several ways already
 MAX_PHRASE_WORDS = 4
@@ -18,7 +19,7 @@ TRIED = 60
 
 
 def expansions_of(
-    connection: Connection, matcher: Matcher, conditions: Conditions, model_ids: Collection[int]
+    connection: Connection, matcher: Matcher, conditions: Conditions, rules: list[Rule]
 ) -> list[Expansion]:
     """Terms from the thesaurus, and from the rules of the categories searched, that some page has."""
     plain = {token for words in conditions.plain for token in words.tokens}
@@ -37,8 +38,7 @@ def expansions_of(
         for phrase in phrases
         for entry in entries.get(phrase, [])[:TRIED]
     ]
-    if model_ids:
-        candidates += _implied(hits.associations(connection, model_ids), sorted(plain))
+    candidates += _implied(rules, sorted(plain))
 
     kept = []
     seen = {tuple(stem(list(phrase), "en")) for phrase in phrases}
@@ -55,9 +55,8 @@ def expansions_of(
     return kept
 
 
-def _implied(rules: list[tuple[list[str], list[str]]], words: list[str]) -> Iterator[Expansion]:
+def _implied(rules: list[Rule], words: list[str]) -> Iterator[Expansion]:
     word_of = dict(zip(stem(words, "en"), words, strict=True))
-    for terms, implies in rules:
-        stems = stem(terms, "en")
-        if all(term in word_of for term in stems):
+    for stems, implies in rules:
+        if stems[0] in word_of and all(term in word_of for term in stems):
             yield from (Expansion(" ".join(word_of[term] for term in stems), other, "related") for other in implies)

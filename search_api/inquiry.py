@@ -10,17 +10,18 @@ from indexer.query import NOTHING, Ids, Query, all_of, any_of
 from indexer.view import View
 from preprocessor.terms import is_unspaced
 from search_api import ranker
+from search_api.catalogue import Catalogue
 from search_api.concepts import expansions_of
 from search_api.facets import facets_of
 from search_api.matching import Conditions, Matcher
 from search_api.ranker import Ranked
-from search_api.results import Expansion, Hit, HitGroup, Label, Results, SearchRequest
+from search_api.results import Expansion, Hit, HitGroup, Results, SearchRequest
 from search_api.scoring import Parts, looks_like_address, score_by
 from search_api.snippets import Highlighter
 from search_api.spelling import respell
 from search_api.stop_words import STOP_WORDS
 from search_api.syntax import parse
-from store import hits, labels
+from store import hits
 from store.packing import unpack_text
 
 GROUPS = 10
@@ -29,24 +30,25 @@ MAX_HIGHLIGHTED_WORDS = 24
 
 
 class Inquiry:
-    def __init__(self, connection: Connection, view: View, operator: bool) -> None:
+    def __init__(self, connection: Connection, view: View, catalogue: Catalogue, operator: bool) -> None:
         self.connection = connection
         self.view = view
         self.operator = operator
         self.visible = view.visible(operator)
-        self.categories = labels.models_by_name(connection)
-        self.matcher = Matcher(view, self.categories, operator)
+        self.catalogue = catalogue
+        self.matcher = Matcher(view, catalogue.models, operator)
 
     def search(self, request: SearchRequest, within: str | None = None) -> Results:
         """`within` narrows the request to one more category."""
-        model_ids = self.models_of(request.categories)
+        model_ids = self.catalogue.models_of(request.categories)
         filters = [self.visible, *([marks.in_models(model_ids)] if request.categories else [])]
         if within:
-            model_ids = self.categories[within]
+            model_ids = self.catalogue.models[within]
             filters.append(marks.in_models(model_ids))
         clauses = parse(request.q)
         conditions = self.matcher.conditions(clauses)
-        expansions = expansions_of(self.connection, self.matcher, conditions, model_ids) if request.expand else []
+        rules = [rule for model_id in model_ids for rule in self.catalogue.rules(self.connection, model_id)]
+        expansions = expansions_of(self.connection, self.matcher, conditions, rules) if request.expand else []
         if request.q.strip() and not clauses:
             filters.append(NOTHING)
         match = all_of([*filters, *conditions.required, *self._any_word(request.q, conditions, expansions)])
@@ -57,7 +59,9 @@ class Inquiry:
             scoring = score_by(self.view, request.q, conditions, expansions)
             parts = scoring.parts
             summed = [clause for part in parts.values() for clause in part]
-            found = self.view.search(Search(match, summed, request.limit and max(end, ranker.WINDOW), counted=True))
+            found = self.view.search(
+                Search(match, summed, request.limit and max(end, ranker.window_for(scoring)), counted=True)
+            )
             ranked = ranker.rerank(self.connection, self.view, found.hits, scoring, model_ids)
         else:
             found, ranked = self._browse(request, match, model_ids if not (clauses or within) else [])
@@ -66,7 +70,7 @@ class Inquiry:
         results = Results(
             total=sum(found.groups.values()),
             hits=self.hits(shown, _highlighter(conditions, expansions)),
-            facets=facets_of(found, self.categories),
+            facets=facets_of(found, self.catalogue.models),
             rewrite=expansions,
             did_you_mean=None if within else respell(self.view, self.matcher, request.q, conditions.plain),
         )
@@ -78,32 +82,21 @@ class Inquiry:
                 results.groups.append(HitGroup(count.name, count.count, self.search(each, count.name).hits))
         return results
 
-    def models_of(self, names: list[str] | tuple[str, ...]) -> list[int]:
-        return sorted({model_id for name in names for model_id in labels.models_under(self.categories, name)})
-
     def hits(self, ranked: list[Ranked], highlighter: Highlighter) -> list[Hit]:
         if not ranked:
             return []
         ids = [page.id for page in ranked]
         cards = hits.cards(self.connection, ids, self.operator)
-        labelled = self.labels(ids)
+        unscored = [page.id for page in ranked if page.models is None]
+        scores = hits.model_scores(self.connection, unscored) if unscored else {}
         found = []
         for page in ranked:
             if card := cards.get(page.id):
                 snippet, highlights = highlighter.snippet(unpack_text(card.packed_text), card.language)
                 known = card.site, card.type, card.language, card.published, card.added_at
                 shown = card.id, card.url, card.title, snippet, highlights, round(page.score, 4)
-                found.append(Hit(*shown, labelled.get(page.id, []), *known, card.copies))
-        return found
-
-    def labels(self, ids: list[int]) -> dict[int, list[Label]]:
-        """Each page's categories, the surest first."""
-        # Names come sorted, so a model's own category comes after its parents, and stays.
-        name_of = {model_id: name for name, model_ids in self.categories.items() for model_id in model_ids}
-        found = {}
-        for page_id, scores in hits.model_scores(self.connection, ids).items() if name_of else ():
-            own = [Label(name_of[model_id], score) for model_id, score in scores.items() if model_id in name_of]
-            found[page_id] = sorted(own, key=lambda label: (-label.score, label.name))
+                labels = self.catalogue.labels(page.models or scores.get(page.id, {}))
+                found.append(Hit(*shown, labels, *known, card.copies))
         return found
 
     def _any_word(self, query: str, conditions: Conditions, expansions: list[Expansion]) -> list[Query]:

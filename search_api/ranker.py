@@ -13,7 +13,8 @@ from search_api.likeness import term_counts
 from search_api.scoring import TIER, Scoring
 from store import hits
 
-WINDOW = 50
+WINDOW = 30
+AGREEMENT_WINDOW = 50
 
 AUTHORITY = 0.6
 ANCHORS = 1.5
@@ -26,11 +27,16 @@ class Ranked:
     id: int
     score: float
     signals: dict[str, float] = field(default_factory=dict)  # the parts of the score that were added here
+    models: dict[int, float] | None = None  # its score by each model, if that was read
 
     def add(self, name: str, value: float) -> None:
         if value > 0:
             self.score += value
             self.signals[name] = value
+
+
+def window_for(scoring: Scoring) -> int:
+    return AGREEMENT_WINDOW if scoring.words >= AGREEMENT_FROM_WORDS else WINDOW
 
 
 def rerank(
@@ -42,7 +48,7 @@ def rerank(
 ) -> list[Ranked]:
     """`model_ids` are those of the category filter."""
     ranked = [Ranked(*hit) for hit in found]
-    window = {page.id: page for page in ranked[:WINDOW]}
+    window = {page.id: page for page in ranked[: window_for(scoring)]}
     if not window:
         return ranked
     ids = list(window)
@@ -53,8 +59,9 @@ def rerank(
         window[page_id].add("anchor text", ANCHORS * anchor_match(scoring.stems, anchors))
     if model_ids:
         for page_id, scores in hits.model_scores(connection, ids).items():
+            window[page_id].models = scores
             window[page_id].add("category", CATEGORY * max(scores.get(model_id, 0.0) for model_id in model_ids))
-    return sorted(window.values(), key=lambda page: (-page.score, page.id)) + ranked[WINDOW:]
+    return sorted(window.values(), key=lambda page: (-page.score, page.id)) + ranked[len(window) :]
 
 
 def _add_agreement(connection: Connection, view: View, window: dict[int, Ranked]) -> None:
@@ -70,7 +77,7 @@ def _add_agreement(connection: Connection, view: View, window: dict[int, Ranked]
 def anchor_match(stems: dict[str, float], anchors: str) -> float:
     """From 0 to 1, for the anchor text that covers most of the query and says least besides."""
     best = 0.0
-    if any(term in anchors for term in stems):
+    if any(map(anchors.__contains__, stems)):
         for line in anchors.split("\n"):
             terms = line.split()
             if shared := stems.keys() & terms:

@@ -38,6 +38,10 @@ def score_by(view: View, query: str, conditions: Conditions, expansions: list[Ex
     counts = Counter(_scored_tokens(view, conditions))
     stems = {token: [term for (term,) in stems_by_language((token,), view.languages)] for token in counts}
     weights = {token: count * min(view.idfs(stems[token])) for token, count in counts.items()}
+    for words in conditions.words:
+        if words.prefix:  # or the rarest way to finish it would count most
+            finished = [token for token in weights if token.startswith(words.tokens[-1])]
+            weights |= dict.fromkeys(finished, min((weights[token] for token in finished), default=0))
     total = sum(weights.values())
     shares = {token: weight / total for token, weight in weights.items()}
     by_stem: dict[str, float] = defaultdict(float)

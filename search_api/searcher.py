@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from sqlalchemy import Connection
+
 from indexer import marks
 from indexer.engine import Search
 from indexer.query import Boost, Ids, Not, Term, all_of, any_of
+from indexer.view import View
 from operations.collection import Collection
 from preprocessor.errors import NotFound
 from search_api import likeness
+from search_api.catalogue import Catalogue
 from search_api.facets import facets_of
 from search_api.inquiry import Inquiry
 from search_api.ranker import Ranked
@@ -29,6 +33,7 @@ class Searcher:
 
     def __init__(self, collection: Collection) -> None:
         self._index = collection.index
+        self._catalogue: Catalogue | None = None
 
     def search(self, request: SearchRequest) -> Results:
         return self._ask(request.operator, lambda inquiry: inquiry.search(request))
@@ -37,9 +42,9 @@ class Searcher:
         """Every category and every parent, by name, with how many results browsing it gives."""
 
         def ask(inquiry: Inquiry) -> list[Count]:
-            facets = facets_of(inquiry.view.search(Search(inquiry.visible, counted=True)), inquiry.categories)
+            facets = facets_of(inquiry.view.search(Search(inquiry.visible, counted=True)), inquiry.catalogue.models)
             counts = {each.name: each.count for each in facets.categories}
-            return [Count(name, counts.get(name, 0)) for name in inquiry.categories]
+            return [Count(name, counts.get(name, 0)) for name in inquiry.catalogue.models]
 
         return self._ask(operator, ask)
 
@@ -51,7 +56,7 @@ class Searcher:
         check_limit(limit)
 
         def ask(inquiry: Inquiry) -> list[str]:
-            filters = [marks.in_models(inquiry.models_of(categories))] if categories else []
+            filters = [marks.in_models(inquiry.catalogue.models_of(categories))] if categories else []
             within = all_of([inquiry.visible, *filters])
             return complete(inquiry.view, inquiry.matcher, q, within, min(limit, MAX_SUGGESTIONS))
 
@@ -60,7 +65,7 @@ class Searcher:
     def page(self, page_id: int, operator: bool = False) -> PageDetails:
         def ask(inquiry: Inquiry) -> PageDetails:
             card = _card(inquiry, page_id)
-            labels = inquiry.labels([page_id]).get(page_id, [])
+            labels = inquiry.catalogue.labels(hits.model_scores(inquiry.connection, [page_id])[page_id])
             copies = hits.copies_of(inquiry.connection, page_id)
             known = card.site, card.type, card.language, card.published, card.added_at
             return PageDetails(card.id, card.url, card.title, unpack_text(card.packed_text), labels, *known, copies)
@@ -84,7 +89,13 @@ class Searcher:
         return self._ask(operator, ask)
 
     def _ask(self, operator: bool, ask: Callable[[Inquiry], T]) -> T:
-        return self._index.read(lambda connection, view: ask(Inquiry(connection, view, operator)))
+        def with_inquiry(connection: Connection, view: View) -> T:
+            catalogue = self._catalogue
+            if catalogue is None or not catalogue.is_current(connection):
+                catalogue = self._catalogue = Catalogue(connection)
+            return ask(Inquiry(connection, view, catalogue, operator))
+
+        return self._index.read(with_inquiry)
 
 
 def _card(inquiry: Inquiry, page_id: int) -> hits.Card:

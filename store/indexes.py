@@ -3,16 +3,17 @@
 import secrets
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, literal, select, update
+from sqlalchemy import Connection, delete, insert, literal, select, update
 
 from store.documents import INDEXED
+from store.lookups import Lookup
 from store.tables.index import indexes, outbox
 from store.tables.jobs import jobs
 from store.tables.pages import pages
 
 State = Literal["live", "building"]
 
-_IN_STATE = select(indexes).where(indexes.c.state == bindparam("state"))
+_EVERY = Lookup(select(indexes))
 
 
 class IndexRow(NamedTuple):
@@ -26,18 +27,16 @@ class IndexRow(NamedTuple):
     job_id: int | None
 
 
+def every(connection: Connection) -> list[IndexRow]:
+    return [IndexRow._make(row) for row in _EVERY(connection)]
+
+
 def get(connection: Connection, state: State) -> IndexRow | None:
-    row = connection.execute(_IN_STATE, {"state": state}).first()
-    return IndexRow._make(row) if row else None
+    return next((row for row in every(connection) if row.state == state), None)
 
 
 def by_id(connection: Connection, index_id: int) -> IndexRow | None:
-    row = connection.execute(select(indexes).where(indexes.c.id == index_id)).first()
-    return IndexRow._make(row) if row else None
-
-
-def names(connection: Connection) -> set[str]:
-    return set(connection.scalars(select(indexes.c.name)))
+    return next((row for row in every(connection) if row.id == index_id), None)
 
 
 def start(connection: Connection, state: State, engine: str, version: int, job_id: int | None = None) -> IndexRow:

@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, select
+from sqlalchemy import Connection, delete, select
 
 from preprocessor.terms import stem
 from store.database import batches, upsert
+from store.lookups import NUMBERS, Lookup
 from store.packing import key_of
 from store.tables.index import thesaurus
 
 Relation = Literal["synonym", "broader", "narrower"]
 
-_LOOK_UP = select(thesaurus).where(thesaurus.c.key.in_(bindparam("keys", expanding=True)))
+_LOOK_UP = Lookup(select(thesaurus).where(thesaurus.c.key.in_(NUMBERS)))
 
 
 class Entry(NamedTuple):
@@ -44,7 +45,7 @@ def look_up(connection: Connection, phrases: Collection[tuple[str, ...]]) -> dic
     """The entries of each phrase that has any, the likeliest first."""
     phrase_of = {_key(words): words for words in phrases}
     by_term: dict[tuple[str, ...], dict[str, list[Entry]]] = defaultdict(dict)
-    for row in sorted(connection.execute(_LOOK_UP, {"keys": list(phrase_of)}).all(), key=lambda row: row.position):
+    for row in sorted(_LOOK_UP(connection, phrase_of), key=lambda row: row.position):
         words = phrase_of[row.key]
         by_term[words].setdefault(row.term, []).append(Entry(words, row.related, row.relation))
     # "university" and "universe" share a stem: the term that is spelled most like the phrase is meant.
