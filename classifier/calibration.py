@@ -15,6 +15,7 @@ from classifier.features import Floats, Mask
 _DROPS = np.linspace(-3, 6, 61)  # how far the curve's middle lies below the examples' mean, in their deviations
 _STEEPNESS = np.array([0.5, 1.0, 2.0])
 _WRONG_EXAMPLES = 0.02
+_VALLEY = 4.0  # how much a cut gains by lying where pages are sparse
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +44,19 @@ def calibrate(examples: Floats, collection: Floats, answered: Floats, wanted: Ma
     belief = np.log((1 - _WRONG_EXAMPLES) * on_examples / shares[:, None] + _WRONG_EXAMPLES).sum(axis=1)
     belief += np.log(0.1 + 0.8 * np.where(wanted, on_answers, 1 - on_answers)).sum(axis=1)
     belief -= 0.5 * ((drops - usual_drop) / 0.8) ** 2
+    belief -= _VALLEY * np.log(_crowding(middles, spread, scores, counts, examples).clip(0.02, 0.4))
     grid = mean - _DROPS[::-1] * spread
     average = softmax(belief) @ expit(slopes * (grid - middles))
     low, middle, high = np.interp([0.25, 0.5, 0.75], average, grid)
     return Curve(float(middle), float(2 * np.log(3) / max(high - low, 0.1 * spread)))
+
+
+def _crowding(cuts: Floats, spread: float, scores: Floats, counts: Floats, examples: Floats) -> Floats:
+    """How many pages lie close to each cut, for each page on its smaller side."""
+    scores, counts = np.concatenate([scores, examples]), np.concatenate([counts, np.ones(len(examples))])
+    distances = (scores - cuts) / (0.35 * spread)
+    above = expit(1.7 * distances) @ counts
+    return np.asarray((np.exp(-0.5 * distances**2) @ counts + 0.5) / (np.minimum(above, counts.sum() - above) + 0.5))
 
 
 def _summarize(scores: Floats, points: int = 300) -> tuple[Floats, Floats]:

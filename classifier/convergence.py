@@ -19,9 +19,11 @@ from classifier.hashing import Indexes
 from classifier.model import to_probability
 from classifier.views import Fit, View
 
-UNLABELED, EXAMPLE, YES, NO = range(4)  # answers are no random sample of their class, as examples are taken to be
+# Examples are taken for a random sample of their class, which answers are not. A contrast is a likely negative that is
+# no part of the collection to be cut.
+UNLABELED, EXAMPLE, YES, NO, CONTRAST = range(5)
 
-_CROWDED = 0.7  # from this share of positives, the unlabeled rows cannot stand in for negatives
+_CROWDED = 0.6  # from this share of positives, the unlabeled rows cannot stand in for negatives
 _PROMOTED = 0.8  # of the rows that seem positive; the others are doubtful, and sit out the round
 _PROMOTED_WEIGHT = 0.6  # the most that they take of the positives' weight, so the examples keep the model from drifting
 _POSITIVE_WEIGHT = 0.25
@@ -59,17 +61,19 @@ def converge(
     labels: NDArray[np.int_],
     *,
     helper: View | None = None,
+    least_share: float = 0,
     folds: int = 5,
     rounds: int = 2,
     seed: int = 0,
     check: Callable[[], None] = lambda: None,
 ) -> Converged:
-    """Needs an example and a row that is not positive. `helper` joins the last round. `check` may raise to stop."""
-    run = _Run(labels, folds, seed, check)
+    """Needs an example and a row that is not positive. `helper` joins the last round. `check` may raise to stop.
+
+    The cut takes in `least_share` of the rows, even if the examples speak for fewer.
+    """
+    run = _Run(labels, folds, seed, check, least_share)
     # Mapping. Every page has some positive feature, so the strong negatives are those that have the least of them.
-    given = [_spread(run.positive & kept) for kept in run.kept]
-    alike = [_scorer(view, [view.resemblance(weights) for weights in given]) for view in views]
-    mapped = _mix(alike, np.full(len(views), 1 / len(views)))
+    mapped = run.map(views)
     best, blend = run.fit(views, list(map(run.against_all, mapped.scores, run.kept)))
     share = run.share(best)
     if share > _CROWDED:
@@ -88,12 +92,22 @@ def converge(
     return run.conclude(best)
 
 
+def first_scores(view: View, labels: NDArray[np.int_]) -> Floats:
+    """Each row's held-out score by one view's first fit, before any convergence."""
+    run = _Run(labels, 5, 0, lambda: None, 0)
+    return run.held_out(run.fit([view], list(map(run.against_all, run.map([view]).scores, run.kept)))[0])
+
+
 class _Run:
-    def __init__(self, labels: NDArray[np.int_], folds: int, seed: int, check: Callable[[], None]) -> None:
-        self._check = check
+    def __init__(
+        self, labels: NDArray[np.int_], folds: int, seed: int, check: Callable[[], None], least_share: float
+    ) -> None:
+        self._check, self._least_share = check, least_share
         self._random = np.random.default_rng(seed)
         self._examples, self._refused, self._unlabeled = labels == EXAMPLE, labels == NO, labels == UNLABELED
         self.positive = self._examples | (labels == YES)
+        self._contrasts = labels == CONTRAST
+        self._collection = ~self._examples & ~self._contrasts
         self.usual_drop = 1.0
         count = min(folds, int(self.positive.sum()), int((~self.positive).sum()))
         self._fold = np.zeros(len(labels), np.intp)
@@ -101,6 +115,11 @@ class _Run:
             rows = self._random.permutation(np.flatnonzero(side))
             self._fold[rows[np.argsort(labels[rows], kind="stable")]] = np.arange(len(rows)) % count
         self.kept: list[Mask] = [(self._fold != fold) | (count == 1) for fold in range(count)]
+
+    def map(self, views: Sequence[View]) -> _Scorer:
+        given = [_spread(self.positive & kept) for kept in self.kept]
+        alike = [_scorer(view, [view.resemblance(weights) for weights in given]) for view in views]
+        return _mix(alike)
 
     def against_all(self, scores: Floats, kept: Mask) -> tuple[Floats, Floats]:
         """The weights of the first fit, in which every unlabeled row is a negative."""
@@ -111,14 +130,15 @@ class _Run:
         """The weights of a later fit: the top joins the positives, and all below the cut are negatives."""
         rank, given = self._rank(scores), self.positive & kept
         share = min(share, 0.9)
-        promoted = self._unlabeled & kept & (rank < _PROMOTED * share)
+        lowest = rank[~self.positive & kept].max()  # one row, at least, must stay negative
+        promoted = self._unlabeled & kept & (rank < min(_PROMOTED * share, lowest))
         part = _PROMOTED_WEIGHT * promoted.sum() / (promoted.sum() + given.sum())
         positive = _POSITIVE_WEIGHT * ((1 - part) * _spread(given) + part * self._thin(promoted))
         return 3 * positive, 3 * self._negatives(rank, kept, share, positive.max())
 
     def _negatives(self, rank: Floats, kept: Mask, share: float, answer_weight: float) -> Floats:
         candidates = ~self.positive & kept
-        below = candidates & (rank >= min(share, rank[candidates].max()))
+        below = candidates & (self._contrasts | (rank >= min(share, rank[candidates].max())))
         far = below & (rank > share + _NEAR)
         weights = (below & ~far) + self._thin(far) * far.sum()
         return np.asarray(weights / weights.sum() + (self._refused & kept) * answer_weight)
@@ -131,7 +151,7 @@ class _Run:
 
     def _rank(self, scores: Floats) -> Floats:
         """For each row, the share of the unlabeled and answered rows that score as high or higher, less its own."""
-        ordered = np.sort(scores[~self._examples])
+        ordered = np.sort(scores[self._collection])
         return np.asarray(1 - (np.searchsorted(ordered, scores) + 0.5) / len(ordered))
 
     def fit(self, views: Sequence[View], sides: list[tuple[Floats, Floats]]) -> tuple[_Scorer, Floats]:
@@ -140,7 +160,8 @@ class _Run:
         for view in views:
             self._check()
             scorers.append(_scorer(view, [view.fit(*weights) for weights in sides]))
-        blend = self.weigh(scorers, floor=0.03, trust=3)
+        # How the examples rank among the category's own pages is chance, so that must not decide.
+        blend = self.weigh(scorers, floor=0.02 + self.share(_mix(scorers)) / 3, trust=3)
         return _mix(scorers, blend), blend
 
     def weigh(self, scorers: list[_Scorer], floor: float, trust: float, favour: float = 0) -> Floats:
@@ -148,37 +169,42 @@ class _Run:
 
         Ranks above the share `floor` count as about equal, and the last scorer has a head start of `favour`.
         """
-        held_out = np.array([self._held_out(scorer) for scorer in scorers])
+        held_out = np.array([self.held_out(scorer) for scorer in scorers])
         mixes = np.array([mix for mix in product(range(6), repeat=len(scorers)) if sum(mix) == 5]) / 5
         merit = [-np.log(self._rank(mix @ held_out)[self.positive].clip(0) + floor).sum() for mix in mixes]
         return np.asarray(softmax(trust * np.array(merit) + favour * mixes[:, -1]) @ mixes)
 
-    def _held_out(self, scorer: _Scorer) -> Floats:
+    def held_out(self, scorer: _Scorer) -> Floats:
         scores = scorer.scores[self._fold, np.arange(len(self._fold))]
         if self.positive.sum() == 1:  # a lone example has no held-out score; take that of a page much like it
             scores[self.positive] = np.quantile(scores[~self.positive], 0.99)
         return scores
 
     def _curve(self, scorer: _Scorer) -> Curve:
-        scores, answered = self._held_out(scorer), ~self._examples & ~self._unlabeled
+        scores, answered = self.held_out(scorer), self._collection & ~self._unlabeled
         answers = scores[answered], self.positive[answered]
-        return calibrate(scores[self._examples], scores[~self._examples], *answers, self.usual_drop)
+        curve = calibrate(scores[self._examples], scores[self._collection], *answers, self.usual_drop)
+        if self._least_share:
+            return Curve(
+                min(curve.middle, float(np.quantile(scores[self._collection], 1 - self._least_share))), curve.slope
+            )
+        return curve
 
     def share(self, scorer: _Scorer) -> float:
         """How much of the collection seems positive."""
-        return float(np.mean(self._held_out(scorer)[~self._examples] >= self._curve(scorer).middle))
+        return float(np.mean(self.held_out(scorer)[self._collection] >= self._curve(scorer).middle))
 
     def conclude(self, scorer: _Scorer) -> Converged:
         # Rows that were trained on score differently from held-out ones: keep about as many above the cut.
         curve, scores = self._curve(scorer), scorer.scores.mean(axis=0)
-        ordered = np.concatenate([[np.inf], np.sort(scores[~self._examples])[::-1], [-np.inf]])
+        ordered = np.concatenate([[np.inf], np.sort(scores[self._collection])[::-1], [-np.inf]])
         count = round(self.share(scorer) * (len(ordered) - 2))
         fewest, most = count - count // 30, min(count + count // 30 + 1, len(ordered) - 1)
         middle = float(np.clip(curve.middle, ordered[most] + 1e-3, ordered[fewest] - 1e-3))
         parts = [part._replace(weights=part.weights * curve.slope) for part in scorer.parts]
         intercept = curve.slope * (scorer.intercept - middle)
         return Converged(
-            parts, intercept, curve.slope * (scores - middle), to_probability(curve(self._held_out(scorer)))
+            parts, intercept, curve.slope * (scores - middle), to_probability(curve(self.held_out(scorer)))
         )
 
 
@@ -190,7 +216,8 @@ def _scorer(view: View, fits: list[Fit]) -> _Scorer:
     return _Scorer((scores - means[:, None]) / deviations[:, None], parts, float(np.mean(-means / deviations)))
 
 
-def _mix(scorers: list[_Scorer], blend: Floats) -> _Scorer:
+def _mix(scorers: list[_Scorer], blend: Floats | None = None) -> _Scorer:
+    blend = np.full(len(scorers), 1 / len(scorers)) if blend is None else blend
     weighed = list(zip(scorers, blend, strict=True))
     return _Scorer(
         np.tensordot(blend, [scorer.scores for scorer in scorers], 1),

@@ -108,7 +108,7 @@ class MappingConvergenceClassifier(_TermClassifier):
         result = converge(views, labels, folds=self.folds, rounds=self.rounds, seed=seed)
         self.coef_ = np.sum([part.weights for part in result.parts], axis=0, keepdims=True)
         self.intercept_ = np.array([result.intercept])
-        self.prior_ = float(result.held_out[labels == 0].mean())
+        self.prior_ = float(np.mean(result.held_out[labels == 0] >= 0.5))
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:

@@ -1,5 +1,6 @@
 """Hashing all the words of many texts at once. A Python object for each word would cost five times as much."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ Indexes = NDArray[np.intp]
 
 _SPACE = ord(" ")
 _DIGITS = bytes.maketrans(b"123456789", b"000000000")
+_ZEROS = re.compile(b"00+")
 _FIRST_BYTES = np.array([2 ** (8 * length) - 1 for length in range(9)], np.uint64)
 
 
@@ -35,11 +37,11 @@ class Words:
 def hash_words(texts: Sequence[str], *, blur_numbers: bool = False) -> Words:
     """A word is known by its length and its first, middle and last eight bytes.
 
-    Course 537 and course 101 have one form: with `blur_numbers`, all that is kept of a number is its rough size.
+    Course 537 and course 101 have one form: with `blur_numbers`, every number counts as 0.
     """
     encoded = [text.encode(errors="replace") for text in texts]
     if blur_numbers:
-        encoded = [text.translate(_DIGITS).replace(b"00", b"0") for text in encoded]
+        encoded = [_ZEROS.sub(b"0", text.translate(_DIGITS)) for text in encoded]
     data = b" ".join([b"", *encoded, b" " * 8])
     is_space = np.frombuffer(data, np.uint8) == _SPACE
     edges = np.flatnonzero(is_space[1:] != is_space[:-1]) + 1

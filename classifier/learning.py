@@ -1,4 +1,4 @@
-"""From a lesson to a model and its report."""
+"""From a lesson to a model."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from classifier import sites
+from classifier.categorizer import CUT
 from classifier.convergence import EXAMPLE, Converged, converge
 from classifier.features import FIRST_ADDRESS_KEY, FIRST_TOPIC_KEY, Floats, Keys
-from classifier.hashing import Indexes
 from classifier.lessons import Lesson
-from classifier.model import Model, to_probability
-from classifier.templates import find_templates, strip_templates
+from classifier.model import Model, Weights, to_probability
 from classifier.views import CATEGORY_THRESHOLDS, RuleView, TermView, View
 from store.categories import Method
 
@@ -20,21 +20,36 @@ _NEAR_COPY = 0.95  # the cosine of two pages' words
 
 @dataclass(frozen=True, slots=True)
 class Learned:
-    lesson: Lesson  # as it was learned: without templates, and without the examples that repeat another
+    lesson: Lesson  # without the examples that repeat another
     model: Model
     probabilities: Floats
     held_out: Floats
 
 
 def learn(lesson: Lesson, method: Method, check: Callable[[], None] = lambda: None) -> Learned:
-    """Takes the lesson's matrix apart. `check` is called now and then, and may raise to stop."""
-    templates = find_templates(lesson.matrix, lesson.sites, lesson.labels == EXAMPLE)
-    strip_templates(lesson.matrix, lesson.sites, templates)
+    """`check` is called now and then, and may raise to stop."""
     lesson = _without_near_copies(lesson)
-    form_end, topic_start = np.searchsorted(
-        lesson.keys, [FIRST_TOPIC_KEY if lesson.has_addresses else FIRST_ADDRESS_KEY, FIRST_TOPIC_KEY]
-    ).tolist()
-    stems = lesson.matrix[:, topic_start:]
+    home_sites = sites.home_sites(lesson)
+    if home_sites:
+        at_home = np.isin(lesson.sites, home_sites)
+        rows = sites.home_rows(lesson, at_home)
+        home = _learn_one(lesson.take(rows), method, check)
+        probabilities, held_out = np.zeros((2, len(at_home)))
+        probabilities[rows], held_out[rows] = home.probabilities, home.held_out
+        if transfer := sites.plan_transfer(lesson, at_home, probabilities >= CUT):
+            away = _learn_one(transfer.lesson, method, check, transfer.least_share)
+            others = ~at_home[transfer.rows]
+            probabilities[~at_home], held_out[~at_home] = away.probabilities[others], away.held_out[others]
+            return Learned(lesson, Model(away.model.general, home.model.general, home_sites), probabilities, held_out)
+        if len(rows) == len(at_home):
+            return home
+    return _learn_one(lesson, method, check)
+
+
+def _learn_one(lesson: Lesson, method: Method, check: Callable[[], None], least_share: float = 0) -> Learned:
+    form_end = int(np.searchsorted(lesson.keys, FIRST_TOPIC_KEY if lesson.has_addresses else FIRST_ADDRESS_KEY))
+    stems = lesson.stems()
+    topic_start = len(lesson.keys) - stems.shape[1]
     first_columns: dict[View, int] = {}
     if method != "rules":
         first_columns[TermView(lesson.matrix[:, :form_end], by_rarity=False)] = 0
@@ -43,15 +58,16 @@ def learn(lesson: Lesson, method: Method, check: Callable[[], None] = lambda: No
     rules = None if method == "svm" else RuleView(stems, lesson.stem_counts)
     if rules:
         first_columns[rules] = topic_start
-    result = converge(svms or list(first_columns), lesson.labels, helper=rules if svms else None, check=check)
-    model = _assemble(result, first_columns, lesson.keys, templates)
+    helper = rules if svms else None
+    result = converge(svms or list(first_columns), lesson.labels, helper=helper, least_share=least_share, check=check)
+    model = Model(_assemble(result, first_columns, lesson.keys))
     return Learned(lesson, model, to_probability(result.log_odds), result.held_out)
 
 
 def _without_near_copies(lesson: Lesson) -> Lesson:
     """A held-out example whose twin was trained on scores too high, and would pull the cut up with it."""
     examples = np.flatnonzero(lesson.labels == EXAMPLE)
-    own = lesson.matrix[examples][:, np.searchsorted(lesson.keys, FIRST_TOPIC_KEY) :]
+    own = lesson.take(examples).stems()
     products = csr_array(own @ own.T).toarray()
     lengths = np.sqrt(products.diagonal())
     repeats = np.tril(products > _NEAR_COPY * np.outer(lengths, lengths), -1).any(axis=1)
@@ -60,7 +76,7 @@ def _without_near_copies(lesson: Lesson) -> Lesson:
     return lesson.take(np.delete(np.arange(len(lesson.ids)), examples[repeats]))
 
 
-def _assemble(result: Converged, first_columns: dict[View, int], keys: Keys, templates: dict[str, Indexes]) -> Model:
+def _assemble(result: Converged, first_columns: dict[View, int], keys: Keys) -> Weights:
     weights = np.zeros(len(keys))
     sets, set_weights = [np.zeros((0, CATEGORY_THRESHOLDS.max_length), np.intp)], [np.zeros(0)]
     for part in result.parts:
@@ -73,13 +89,11 @@ def _assemble(result: Converged, first_columns: dict[View, int], keys: Keys, tem
     distinct, places = np.unique(np.concatenate(sets), axis=0, return_inverse=True)
     terms, rules = np.unique(distinct, return_inverse=True)
     used = np.flatnonzero(weights)
-    return Model(
+    return Weights(
         np.array(result.intercept, np.float32),
         keys[used],
         weights[used].astype(np.float32),
         keys[terms],
         rules.astype(np.int32),
         np.bincount(places, np.concatenate(set_weights), len(distinct)).astype(np.float32),
-        np.array([site for site, columns in templates.items() for _ in columns], np.str_),
-        keys[[column for columns in templates.values() for column in columns]],
     )

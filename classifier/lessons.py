@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from sqlalchemy import Connection
 
 from classifier.convergence import EXAMPLE, NO, UNLABELED, YES
-from classifier.features import Keys, Mask, extract
+from classifier.features import FIRST_TOPIC_KEY, Keys, Mask, extract
 from classifier.hashing import Indexes
 from classifier.matrix import join
 from preprocessor.urls import is_web
@@ -36,6 +36,10 @@ class Lesson:
     stem_counts: Indexes
     background: Mask
     has_addresses: bool  # False if the examples would stand out by having an address, or none
+
+    def stems(self) -> csr_array:
+        """The columns of the topic view."""
+        return self.matrix[:, int(np.searchsorted(self.keys, FIRST_TOPIC_KEY)) :]
 
     def take(self, rows: Indexes) -> "Lesson":
         names = ("matrix", "labels", "ids", "versions", "sites", "stem_counts", "background")

@@ -1,5 +1,6 @@
 """A trained category, as plain arrays: a weight for each feature and each rule. Needs numpy only."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from io import BytesIO
 from typing import Self
@@ -14,73 +15,86 @@ from classifier.report import Reason
 
 
 @dataclass(frozen=True, slots=True)
-class Model:
+class Weights:
     intercept: NDArray[np.float32]  # one number
     keys: Keys  # sorted
     weights: NDArray[np.float32]
     rule_terms: Keys  # sorted
     rules: NDArray[np.int32]  # a row of places in `rule_terms` for each; a short rule repeats its last term
     rule_weights: NDArray[np.float32]
-    # Features that do not count on one site, whose template they are. The two arrays go in pairs.
-    template_sites: NDArray[np.str_]
-    template_keys: Keys
 
-    def probabilities(self, features: Features) -> Floats:
-        values = self._without_templates(features)
-        log_odds = np.bincount(features.rows, self._evidence(features, values), len(features.sites)) + self.intercept
-        log_odds += np.einsum("r,rp->p", self.rule_weights, self._matches(features, values)) * rule_values(
-            features.stem_counts()
-        )
-        return to_probability(log_odds)
+    def log_odds(self, features: Features) -> Floats:
+        by_rules = np.einsum("r,rp->p", self.rule_weights, self.matches(features)) * rule_values(features.stem_counts())
+        by_features = np.bincount(features.rows, self.evidence(features), len(features.sites))
+        return np.asarray(self.intercept + by_features + by_rules)
 
-    def explain(self, page: Readable, limit: int) -> tuple[float, list[Reason], list[Reason]]:
-        """A page's probability, and the features and the rules that weigh most in its log-odds, for or against."""
-        features, names = extract([page]), names_of(page)
-        values = self._without_templates(features)
-        by_feature = zip(features.keys.tolist(), self._evidence(features, values).tolist(), strict=True)
-        matched = np.flatnonzero(self._matches(features, values)[:, 0])
-        weights = self.rule_weights[matched] * rule_values(features.stem_counts())
-        by_rule = zip(self.rule_terms[self.rules[matched]].tolist(), weights.tolist(), strict=True)
-        return (
-            round(float(self.probabilities(features)[0]), 4),
-            _heaviest([(names[key], weight) for key, weight in by_feature], limit),
-            _heaviest(
-                [(" + ".join(names[key] for key in dict.fromkeys(keys)), weight) for keys, weight in by_rule], limit
-            ),
-        )
-
-    def _without_templates(self, features: Features) -> NDArray[np.float32]:
-        values = features.values
-        for site in set(self.template_sites.tolist()).intersection(features.sites):
-            in_template = np.isin(features.keys, self.template_keys[self.template_sites == site])
-            on_site = np.array([each == site for each in features.sites])
-            values = values * ~(np.repeat(in_template, np.diff(features.starts)) & on_site[features.rows])
-        return values
-
-    def _evidence(self, features: Features, values: NDArray[np.float32]) -> NDArray[np.float32]:
+    def evidence(self, features: Features) -> NDArray[np.float32]:
         """What each entry adds to its page's log-odds."""
         known, places = _look_up(self.keys, features.keys)
         weights = np.zeros(len(features.keys), np.float32)
         weights[known] = self.weights[places]
-        return np.repeat(weights, np.diff(features.starts)) * values
+        return np.repeat(weights, np.diff(features.starts)) * features.values
 
-    def _matches(self, features: Features, values: NDArray[np.float32]) -> Mask:
+    def matches(self, features: Features) -> Mask:
         """By rule and page."""
         known, columns = _look_up(features.keys, self.rule_terms)
         sizes = features.starts[columns + 1] - features.starts[columns]
         entries = np.arange(sizes.sum()) + np.repeat(features.starts[columns] + sizes - np.cumsum(sizes), sizes)
         present = np.zeros((len(self.rule_terms), len(features.sites)), bool)
-        present[np.repeat(known, sizes), features.rows[entries]] = values[entries] > 0
+        present[np.repeat(known, sizes), features.rows[entries]] = True
         return np.asarray(present[self.rules.T].all(axis=0))
 
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """When the examples came from one or two sites, those have weights of their own: see `classifier.sites`."""
+
+    general: Weights
+    home: Weights | None = None
+    home_sites: Sequence[str] = ()
+
+    def probabilities(self, features: Features) -> Floats:
+        log_odds = self.general.log_odds(features)
+        at_home = [site in self.home_sites for site in features.sites]
+        if self.home and any(at_home):
+            log_odds = np.where(at_home, self.home.log_odds(features), log_odds)
+        return to_probability(log_odds)
+
+    def explain(self, page: Readable, limit: int) -> tuple[float, list[Reason], list[Reason]]:
+        """A page's probability, and the features and the rules that weigh most in its log-odds, for or against."""
+        features, names = extract([page]), names_of(page)
+        used = self.home if self.home and features.sites[0] in self.home_sites else self.general
+        by_feature = zip(features.keys.tolist(), used.evidence(features).tolist(), strict=True)
+        matched = np.flatnonzero(used.matches(features)[:, 0])
+        rules = [" + ".join(spell(keys, names)) for keys in used.rule_terms[used.rules[matched]].tolist()]
+        by_rule = zip(rules, (used.rule_weights[matched] * rule_values(features.stem_counts())).tolist(), strict=True)
+        return (
+            round(float(self.probabilities(features)[0]), 4),
+            _heaviest([(names[key], weight) for key, weight in by_feature], limit),
+            _heaviest(list(by_rule), limit),
+        )
+
     def to_bytes(self) -> bytes:
+        arrays = {"home_sites": np.array(self.home_sites, np.str_)}
+        for part, weights in (("general", self.general), ("home", self.home)):
+            arrays |= {f"{part}_{field.name}": getattr(weights, field.name) for field in fields(Weights) if weights}
         buffer = BytesIO()
-        np.savez(buffer, allow_pickle=False, **{field.name: getattr(self, field.name) for field in fields(self)})
+        np.savez(buffer, allow_pickle=False, **arrays)
         return buffer.getvalue()
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> Self:
-        return cls(**np.load(BytesIO(stored), allow_pickle=False))
+        arrays = np.load(BytesIO(stored), allow_pickle=False)
+        sites = arrays["home_sites"].tolist()
+
+        def read(part: str) -> Weights:
+            return Weights(*(arrays[f"{part}_{field.name}"] for field in fields(Weights)))
+
+        return cls(read("general"), read("home") if sites else None, sites)
+
+
+def spell(rule: list[int], names: Mapping[int, str]) -> list[str]:
+    return [names[key] for key in dict.fromkeys(rule)]
 
 
 def to_probability(log_odds: Floats) -> Floats:

@@ -10,6 +10,7 @@ from classifier.categorizer import CUT
 from classifier.convergence import EXAMPLE, UNLABELED, YES
 from classifier.features import Floats, Mask
 from classifier.learning import Learned
+from classifier.model import spell
 from classifier.questions import choose_questions
 from classifier.report import Reason, Report, Rule
 
@@ -28,7 +29,7 @@ def report_on(learned: Learned, names: Mapping[int, str]) -> Report:
     ordinary = min(_DOUBTFUL, np.quantile(learned.held_out[~examples], 0.8))
     doubtful = examples & (learned.held_out < ordinary) & (examples.sum() >= FEW_EXAMPLES)
     positives = lesson.matrix[examples | (lesson.labels == YES)]
-    named = np.isin(lesson.keys, list(names))
+    named = np.isin(lesson.keys, [key for key, name in names.items() if not name.isdigit()])  # numbers explain little
     asked = choose_questions(lesson.matrix, probabilities, open_pages)
     return Report(
         learned=True,
@@ -37,7 +38,8 @@ def report_on(learned: Learned, names: Mapping[int, str]) -> Report:
         features=_top_features(learned, positives, named, names),
         rules=_top_rules(learned, named, names),
         associations=_associations(learned, positives, named, names),
-        advice=advise(int(examples.sum()), int(doubtful.sum()), probabilities[open_pages], precision, recall),
+        advice=advise(int(examples.sum()), int(doubtful.sum()), probabilities[open_pages], precision, recall)
+        + _on_sites(learned),
         doubtful=lesson.ids[doubtful].tolist(),
         questions=list(zip(lesson.ids[asked].tolist(), probabilities[asked].round(4).tolist(), strict=True)),
     )
@@ -77,9 +79,18 @@ def advise(examples: int, doubtful: int, pages: Floats, precision: float | None,
     return advice
 
 
+def _on_sites(learned: Learned) -> list[str]:
+    if not any(learned.model.home_sites):
+        return []
+    return [
+        f"The examples come from {' and '.join(learned.model.home_sites)}, so the labels on other sites are less sure "
+        "than the estimates say. A few examples from other sites would help most."
+    ]
+
+
 def _top_features(learned: Learned, positives: csr_array, named: Mask, names: Mapping[int, str]) -> list[Reason]:
     """Those that add most to the log-odds of the average example."""
-    model, keys = learned.model, learned.lesson.keys
+    model, keys = learned.model.general, learned.lesson.keys
     columns = np.searchsorted(keys, model.keys)
     added = model.weights * positives.mean(axis=0)[columns] * named[columns]
     best = [place for place in np.argsort(-added, kind="stable")[: 10 * _SHOWN] if added[place] > 0]
@@ -93,7 +104,7 @@ def _top_features(learned: Learned, positives: csr_array, named: Mask, names: Ma
 
 def _top_rules(learned: Learned, named: Mask, names: Mapping[int, str]) -> list[Rule]:
     """Support and confidence are counted among the pages that ended up in the category."""
-    model, lesson = learned.model, learned.lesson
+    model, lesson = learned.model.general, learned.lesson
     columns = np.searchsorted(lesson.keys, model.rule_terms)
     usable = np.flatnonzero(named[columns][model.rules].all(axis=1) & (model.rule_weights > 0))
     best = usable[np.argsort(-model.rule_weights[usable], kind="stable")[:200]]
@@ -103,7 +114,7 @@ def _top_rules(learned: Learned, named: Mask, names: Mapping[int, str]) -> list[
     support, confidence = inside / members.sum(), inside / count_bits(matched).clip(1)
     return [
         Rule(
-            _spell(model.rule_terms[model.rules[best[place]]].tolist(), names),
+            spell(model.rule_terms[model.rules[best[place]]].tolist(), names),
             [],
             *_rounded(support[place], confidence[place]),
         )
@@ -113,21 +124,17 @@ def _top_rules(learned: Learned, named: Mask, names: Mapping[int, str]) -> list[
 
 def _associations(learned: Learned, positives: csr_array, named: Mask, names: Mapping[int, str]) -> list[Rule]:
     """Rules between the category's weightiest terms, within its examples."""
-    model, keys = learned.model, learned.lesson.keys
+    model, keys = learned.model.general, learned.lesson.keys
     weights = np.zeros(len(keys))
     np.add.at(weights, np.searchsorted(keys, model.rule_terms)[model.rules[:, 0]], model.rule_weights)
     weights *= named * (positives != 0).mean(axis=0)
     terms = np.argsort(-weights, kind="stable")[: min(20, int((weights > 0).sum()))]
-    spelled, size = _spell(keys[terms].tolist(), names), positives.shape[0]
+    spelled, size = spell(keys[terms].tolist(), names), positives.shape[0]
     found = associations(frequent_sets(positives[:, terms], max(0.2, 2 / size), 2), size, minconf=0.8)
     return [
         Rule([spelled[rule.terms[0]]], [spelled[rule.implies[0]]], *_rounded(rule.support, rule.confidence))
         for rule in sorted(found, key=lambda rule: -rule.support * rule.confidence)[: _SHOWN // 2]
     ]
-
-
-def _spell(keys: list[int], names: Mapping[int, str]) -> list[str]:
-    return [names[key] for key in dict.fromkeys(keys)]
 
 
 def _rounded(support: float, confidence: float) -> tuple[float, float]:

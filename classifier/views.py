@@ -98,6 +98,8 @@ def effective_size(weights: Floats) -> float:
 
 def _fit_svm(matrix: csr_array, positive: Floats, negative: Floats, penalty: float) -> Floats:
     """More positives bear a closer fit. The solver stops early, since further passes hardly change the ranking."""
+    if not matrix.nnz:
+        return np.zeros(matrix.shape[1])
     svm = LinearSVC(C=penalty * effective_size(positive) ** 0.6, dual=True, tol=0.3, max_iter=50, random_state=0)
     with config_context(assume_finite=True, skip_parameter_validation=True), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)

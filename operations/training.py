@@ -15,7 +15,7 @@ from operations import jobs
 from operations.collection import Collection
 from preprocessor.errors import InvalidInput
 from preprocessor.urls import is_web
-from store import categories, examples, models, outbox, samples
+from store import categories, examples, focus, models, outbox, samples
 from store import jobs as job_rows
 from store.categories import Category
 from store.packing import key_of
@@ -92,7 +92,17 @@ def _train(run: jobs.Run, category_id: int) -> None:
     with run.write(alone=True) as connection:
         seen = {"trained_revision": revision, "trained_pages": category.tried_pages}
         categories.change(connection, category_id, model_id=model_id, **seen)
+    _show_matching(run)
     _drop_unpublished(run, category_id)
+
+
+def _show_matching(run: jobs.Run) -> None:
+    """Pages from crawls with --only-matching come into search, and leave it, with their categories."""
+    more = True
+    while more:
+        with run.write() as connection:
+            more = focus.apply_conditions(connection)
+    run.collection.index.catch_up()
 
 
 def _require(connection: Connection, category_id: int) -> Category:

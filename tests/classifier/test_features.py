@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from classifier.evidence import url_shape
+from classifier.features import extract, names_of
+from classifier.hashing import hash_words
+from classifier.matrix import join
+from preprocessor.page import Page
+from preprocessor.zones import tokenize_zones
+
+words = st.text("ab1é鸟", min_size=1, max_size=8)
+pages = st.builds(
+    lambda path, title, body, language: Page(
+        f"http://a.test/{path}", title, body, tokenize_zones(path, title=title, body=body), language=language
+    ),
+    st.text(max_size=20),
+    st.text(max_size=20),
+    st.lists(words, max_size=30).map(" ".join),
+    st.sampled_from(["", "en", "de", "xx"]),
+)
+
+
+@given(st.lists(st.lists(words, max_size=6), max_size=5))
+def test_equal_words_and_no_others_have_equal_hashes(texts):
+    found, flat = hash_words([" ".join(text) for text in texts]), [word for text in texts for word in text]
+    assert np.diff(found.firsts).tolist() == [len(text) for text in texts]
+    assert found.spell(np.arange(len(flat))) == [word.encode() for word in flat]
+    assert len(set(flat)) == len(set(found.hashes)) == len(set(zip(flat, found.hashes, strict=True)))
+
+
+@given(st.lists(pages, min_size=1, max_size=4))
+def test_a_page_has_the_same_features_in_any_batch_and_each_has_a_name(batch):
+    together, keys = join([extract(batch)], 1)
+    apart, same_keys = join([extract([page]) for page in batch], 1)
+    assert keys.tolist() == same_keys.tolist()
+    assert np.allclose(together.toarray(), apart.toarray())
+    assert set(keys[together[[0]].indices]) == names_of(batch[0]).keys()
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("/~ann/", "/~bob/index.html"), ("/cs/CS101/notes.html", "/ee/EE2/notes.html")]
+)
+def test_addresses_of_one_kind_share_their_shape(one, other):
+    assert set(url_shape(one)) - set(url_shape(other)) <= {"name:"}
+    assert len(set(url_shape(one)) - set(url_shape("/a_b.php?c=1"))) >= 4

@@ -1,0 +1,135 @@
+"""What users bring, learned through the real store and job."""
+
+import pytest
+
+from tests.support.pages import store_pages
+from tests.support.topics import CHINESE, RUSSIAN, Writer, birds_among_others, f1, scores_in, teach
+
+
+@pytest.mark.parametrize("method", ["svm", "rules", "both"])
+def test_five_examples_find_the_rest(collection, method):
+    birds, ids = birds_among_others(collection, 40, 200)
+    shown = teach(collection, "birds", birds[:5], method=method)
+    assert f1(scores_in(collection, "birds", ids), birds) >= (0.8 if method == "rules" else 0.9)
+    assert (bool(shown.features), bool(shown.rules)) == (method != "rules", method != "svm")
+
+
+@pytest.mark.parametrize(("birds_at_home", "others_at_home"), [(0, 0), (30, 0), (20, 60)])
+def test_examples_from_one_site_teach_the_kind_and_not_the_template(collection, birds_at_home, others_at_home):
+    writer = Writer()
+    home = {"site": "home.test", "template": " ".join(writer.vocabulary("template", 120))}
+    examples, more = writer.pages(10, "birds", **home), writer.pages(birds_at_home, "birds", **home)
+    neighbours, elsewhere = writer.others(others_at_home, **home), {}
+    birds = dict(more)
+    for site in ("a.test", "b.test", "c.test"):
+        away = {"site": site, "template": " ".join(writer.vocabulary(site, 30))}
+        birds |= writer.pages(12, "birds", **away)
+        elsewhere |= writer.others(60, **away)
+    ids = store_pages(collection, examples | birds | neighbours | elsewhere)
+    shown = teach(collection, "birds", examples)
+    found = scores_in(collection, "birds", ids).keys() - examples
+    assert f1(found - more.keys(), birds.keys() - more.keys()) >= 0.85
+    assert len(found & neighbours.keys()) <= 2
+    assert len(found & more.keys()) >= 0.8 * len(more)
+    assert any("home.test" in line for line in shown.advice)
+
+
+def test_a_category_that_is_one_whole_site_stays_there(collection):
+    writer = Writer()
+    birds = writer.pages(30, "birds", site="birds.test")
+    others = writer.pages(30, "cars", site="cars.test") | writer.pages(30, "music", site="music.test")
+    ids = store_pages(collection, birds | others)
+    teach(collection, "birds", list(birds)[:5])
+    assert f1(scores_in(collection, "birds", ids), birds) >= 0.95
+
+
+def test_wrong_examples_are_named_and_do_not_bring_their_kind(collection):
+    writer = Writer()
+    birds, ids = birds_among_others(collection, 50, 200, writer)
+    wrong = writer.pages(1, "cars") | writer.pages(1, "law")
+    store_pages(collection, wrong)
+    shown = teach(collection, "birds", [*birds[:18], *wrong])
+    assert f1(scores_in(collection, "birds", ids), birds) >= 0.9
+    assert {each.url for each in shown.given if each.doubtful} == set(wrong)
+    assert any("disagree" in line for line in shown.advice)
+
+
+def test_copies_among_the_examples_count_once(collection):
+    writer = Writer()
+    birds, ids = birds_among_others(collection, 40, 200, writer)
+    (page,) = writer.pages(1, "birds").values()
+    copies = {f"http://one.test/copy/{n}": page.replace("<title>", f"<title>{'x' * (n % 4)} ") for n in range(12)}
+    store_pages(collection, copies)
+    teach(collection, "birds", [*birds[:5], *copies])
+    assert f1(scores_in(collection, "birds", ids), birds) >= 0.9
+
+
+def test_a_category_of_one_page_in_a_hundred(collection):
+    birds, ids = birds_among_others(collection, 18, 1000)
+    teach(collection, "birds", birds[:8])
+    assert f1(scores_in(collection, "birds", ids).keys() - birds[:8], birds[8:]) >= 0.85
+
+
+def test_a_category_of_nine_pages_in_ten(collection):
+    birds, ids = birds_among_others(collection, 190, 20)
+    shown = teach(collection, "birds", birds[:10])
+    found = scores_in(collection, "birds", ids)
+    assert f1(found, birds) >= 0.95
+    assert len(found.keys() - birds) <= 10
+    assert any("--background" in line for line in shown.advice)
+
+
+def test_a_background_sample_trains_and_is_not_labelled(collection):
+    writer = Writer()
+    birds, ids = birds_among_others(collection, 100, 5, writer)
+    sample = store_pages(collection, writer.others(200) | writer.pages(3, "birds"), role="background")
+    teach(collection, "birds", birds[:10])
+    found = scores_in(collection, "birds", ids | sample)
+    assert found.keys() <= set(birds)
+    assert len(found) >= 93
+
+
+@pytest.mark.parametrize("site", ["one.test", "birds.test"])
+def test_an_absent_category_labels_next_to_nothing(collection, site):
+    writer = Writer()
+    examples = writer.pages(8, "birds", site=site)
+    ids = store_pages(collection, examples | writer.others(300))
+    shown = teach(collection, "birds", examples)
+    assert len(scores_in(collection, "birds", ids).keys() - examples) <= 1
+    assert shown.size <= 9
+
+
+def test_nested_and_overlapping_categories(collection):
+    writer = Writer()
+    birds, fish = writer.pages(30, "animals", "birds"), writer.pages(30, "animals", "fish")
+    songs, music = writer.pages(20, "animals", "birds", "songs"), writer.pages(30, "songs")
+    ids = store_pages(collection, birds | fish | songs | music | writer.others(200))
+    wanted = {"animals": (birds, fish, songs), "animals/birds": (birds, songs), "songs": (songs, music)}
+    for name, kinds in wanted.items():
+        teach(collection, name, [url for kind in kinds for url in list(kind)[:5]])
+    for name, kinds in wanted.items():
+        assert f1(scores_in(collection, name, ids), [url for kind in kinds for url in kind]) >= 0.9, name
+
+
+@pytest.mark.parametrize("script", [(RUSSIAN, " ", "ru"), (CHINESE, "", "zh")], ids=["Russian", "Chinese"])
+def test_pages_that_are_not_in_english(collection, script):
+    birds, ids = birds_among_others(collection, 40, 200, Writer(0, *script))
+    teach(collection, "птицы/鸟", birds[:6])
+    assert f1(scores_in(collection, "птицы/鸟", ids), birds) >= 0.9
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_one_or_two_examples_train_with_a_warning(collection, number):
+    birds, ids = birds_among_others(collection)
+    shown = teach(collection, "birds", birds[:number])
+    found = scores_in(collection, "birds", ids)
+    assert len(found) > number
+    assert len(found.keys() - birds) <= 0.2 * len(found)
+    assert "too few" in shown.advice[0]
+
+
+@pytest.mark.parametrize("method", ["svm", "rules", "both"])
+@pytest.mark.parametrize("body", ["", "<p>the same words on every page</p>"])
+def test_pages_with_nothing_to_tell_them_apart_do_not_break_training(collection, method, body):
+    ids = store_pages(collection, {f"http://one.test/{n}": f"<title>t{n}</title>{body}" for n in range(15)})
+    assert teach(collection, "any", list(ids)[:3], method=method).size >= 1
