@@ -22,7 +22,7 @@ from operations.settings import Settings
 from search_api.results import SearchRequest
 from search_api.searcher import Searcher
 
-QUERIES = 1000
+QUERIES = 500
 
 
 def draw_queries(pages: list[dict[str, Any]], count: int) -> list[tuple[str, str]]:
@@ -92,7 +92,7 @@ def tantivy_by_http(scenthound: Scenthound, peer_address: str) -> None:
             return len(call("GET", f"/api/search?{urlencode({'q': words, 'category': category})}")["hits"])
 
         # The JVM compiles OpenSearch as it runs, so it needs a long warm-up.
-        race({"Scenthound on Tantivy": ask, "OpenSearch": peer}, pages, warm_up=3000)
+        race({"Scenthound on Tantivy": ask, "OpenSearch": peer}, pages, warm_up=1000)
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ import mmap
 import shutil
 import zlib
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import tantivy
@@ -106,6 +107,7 @@ def _matches_footer(path: Path) -> bool:
 class TantivySnapshot:
     def __init__(self, searcher: tantivy.Searcher) -> None:
         self._searcher = searcher
+        self._frequency = lru_cache(maxsize=20_000)(searcher.doc_freq)
         self.size = searcher.doc_freq("marks", _EVERY_DOCUMENT)
 
     def search(self, search: Search) -> Found:
@@ -124,7 +126,7 @@ class TantivySnapshot:
         return Found(hits, groups, sites)
 
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
-        return [self._searcher.doc_freq(field, term) for term in terms]
+        return [self._frequency(field, term) for term in terms]
 
     def vocabulary(self, field: Field, prefix: str) -> dict[str, int]:
         return dict(self._searcher.terms_with_prefix(field, prefix))

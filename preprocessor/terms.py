@@ -21,7 +21,7 @@ _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
 _NAMES = r"[a-z]\+\+|[a-z]#(?!\w)|(?:(?<![\w.])|(?<=asp|ado)|(?<=vb))\.net\b"  # C++, C#, .NET
 _LETTER = rf"[^\W_{_UNSPACED}]"
 _TOKEN = re.compile(rf"{_NAMES}|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*|[{_UNSPACED}]", re.IGNORECASE)
-_INSIDE_WORD = re.compile(f"{_LETTER}|[{_MARKS}]")
+_TOKEN_START = re.compile(rf"(?:(?=\.)|(?<!{_LETTER})(?<![{_MARKS}]))(?:{_TOKEN.pattern})")
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
 
 _ASCII_SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"+#." else 32 for byte in range(256))
@@ -58,12 +58,10 @@ def token_spans(text: str) -> Iterator[tuple[int, int, str]]:
         yield match.start(), match.end(), fold(match[0])[:MAX_TOKEN_LENGTH]
 
 
-def token_at(text: str, start: int) -> tuple[str, int]:
-    """The token that starts at this place and where it ends, or ("", 0) if none starts there."""
-    match = _TOKEN.match(text, start)
-    if match is None or (start and match[0][0] != "." and _INSIDE_WORD.match(text, start - 1)):
-        return "", 0
-    return fold(match[0])[:MAX_TOKEN_LENGTH], match.end()
+def token_at(folded: str, start: int) -> str:
+    """The token that starts at this place in a folded text, if one does."""
+    match = _TOKEN_START.match(folded, start)
+    return match[0] if match else ""
 
 
 def is_unspaced(token: str) -> bool:

@@ -64,7 +64,7 @@ class Inquiry:
             )
             ranked = ranker.rerank(self.connection, self.view, found.hits, scoring, model_ids)
         else:
-            found, ranked = self._browse(request, match, model_ids if not (clauses or within) else [])
+            found, ranked = self._browse(request, match, [] if request.q.strip() or within else model_ids)
 
         shown = ranked[request.offset : end]
         results = Results(

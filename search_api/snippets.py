@@ -27,21 +27,34 @@ _FOREIGN = re.compile("[^\0-\xa9«¶»\u2010-\u2026]")  # beyond ASCII and the p
 _LINE_BREAK = re.compile(r"[\t-\r]")
 
 
-class _Needle(NamedTuple):
-    start: str  # what every form of the word starts with
-    stem: str | None  # None when any word that starts so will do
-    language: str
+class _Needle:
+    """Finds the forms of one word."""
+
+    def __init__(self, start: str, term: str | None, language: str) -> None:
+        """Every form begins with `start`. With no `term` for its stem to equal, that is enough."""
+        self.start = start
+        self.unspaced = is_unspaced(start)
+        self._term = term
+        self._language = language
+        self._verdicts: dict[str, bool] = {}
 
     def fits(self, token: str) -> bool:
-        return token.startswith(self.start) and (self.stem is None or stem([token], self.language)[0] == self.stem)
+        if token not in self._verdicts:
+            self._verdicts[token] = token.startswith(self.start) and self._term in (
+                None,
+                *stem([token], self._language),
+            )
+        return self._verdicts[token]
 
     def spans(self, folded: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
+        size = len(self.start)
         at = folded.find(self.start, start, end)
         while at >= 0:
-            token, finish = (self.start, at + len(self.start)) if is_unspaced(self.start) else token_at(folded, at)
-            if self.fits(token):
-                yield at, finish
-            at = folded.find(self.start, at + len(self.start), end)
+            if self.unspaced:
+                yield at, at + size
+            elif (token := token_at(folded, at)) and self.fits(token):
+                yield at, at + len(token)
+            at = folded.find(self.start, at + size, end)
 
 
 class _Passage(NamedTuple):
@@ -145,7 +158,7 @@ def _highlights(text: str, needles: list[_Needle]) -> list[tuple[int, int]]:
         spans = [span for needle in needles for span in needle.spans(folded)]
     else:
         spans = [(start, end) for start, end, token in token_spans(text) if any(each.fits(token) for each in needles)]
-        spans += [span for needle in needles if is_unspaced(needle.start) for span in needle.spans(text)]
+        spans += [span for needle in needles if needle.unspaced for span in needle.spans(text)]
     joined: list[tuple[int, int]] = []
     for start, end in sorted(spans):
         if joined and start <= joined[-1][1]:

@@ -141,6 +141,10 @@ def test_finds(shelf, query, expected):
     assert results.total == len(results.hits)
 
 
+def test_a_query_without_words_does_not_browse_a_category(shelf):
+    assert shelf.find("(", categories=["code"]) == []
+
+
 def test_only_an_exclusion_finds_the_rest(shelf):
     assert set(shelf.find("-fox")) == set(PAGES) - {"red", "grey"}
 
