@@ -1,7 +1,7 @@
 """One process's part in a crawl job: what its pieces share."""
 
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from crawler.plan import CrawlPlan
 from crawler.settings import CrawlSettings
-from store import sites
+from store import jobs, sites
 from store.database import Database
 from store.jobs import Job
 
@@ -34,6 +34,7 @@ class Crawl:
     settings: CrawlSettings
     database: Database
     hold: Hold
+    focus_ids: Sequence[int] = ()  # the categories that the plan names, and those under them
 
     @property
     def delay(self) -> float:
@@ -42,6 +43,10 @@ class Crawl:
     @property
     def connections_per_host(self) -> int:
         return self.plan.connections_per_host or self.settings.connections_per_host
+
+    def is_shared(self, connection: Connection) -> bool:
+        """Whether other processes work on the job too."""
+        return len(jobs.leases_of(connection, self.hold.job.id)) > 1
 
     def reorder(self, connection: Connection, changed: Collection[str] | None) -> None:
         """Call after the queues of these sites, or of any, have changed."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from crawler import traps
+from crawler.focus.reasons import UNSCORED
 from crawler.plan import DEFAULT_DEPTH, CrawlPlan
 from crawler.scope import Scope
 from crawler.visits import MAX_HOPS, Visit
@@ -27,6 +28,7 @@ class Discovery:
         self.scope = Scope(plan)
         self._common = {"crawl_id": crawl_id, "job_id": job_id, "attempts": 0}
         self._max_depth = plan.max_depth
+        self._least_rank = UNSCORED if plan.focus else 0  # in a focused crawl, until the link is scored
         self._seen: dict[str, int] = {}  # the least depth at which each address was added
         self._shapes: Counter[str] = Counter()
         self._roots: set[str] = set()
@@ -75,13 +77,14 @@ class Discovery:
             for url in urls:
                 if self.scope.refusal(url, listing=True) is None:
                     # It ranks behind what the last one listed, so that a large index is read only as far as needed.
-                    rank = min(parent.rank, SUSPECT / 2) + 3
+                    rank = min(max(parent.rank + 3, self._least_rank), SUSPECT / 2)
                     yield self._row(url, None, max(parent.depth, 1), rank, parent, parent.hops + 1, listing=True)
 
     def _rank(self, url: str, parent: str, depth: int) -> float:
         shape = traps.shape(url)
         self._shapes[shape] += 1
-        return depth + self._shapes[shape] // CROWD + (SUSPECT if traps.is_suspect(url, parent) else 0)
+        rank = self._least_rank + depth + self._shapes[shape] // CROWD
+        return rank + SUSPECT * traps.is_suspect(url, parent)
 
     def _row(
         self,

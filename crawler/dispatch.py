@@ -18,6 +18,7 @@ LOOKAHEAD_SECONDS = 1.5  # a site is leased when it may be asked this soon
 MAX_UNDER_WAY = 512  # addresses leased by one process
 # With more open sites than this, serving the least fetched first is fair enough.
 SHARED_SITES = 200
+FOCUS_MARGIN = 2  # in log-odds
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,7 @@ class Capacity:
     lanes: dict[str, int]  # for each site that it holds, how many more addresses
     new_lane: int  # the same for a site that it takes now
     total: int
+    stalled: frozenset[str] = frozenset()  # its sites that have not answered for a while
 
 
 @dataclass
@@ -43,7 +45,8 @@ class Work:
     is_over: bool = False
 
 
-def dispatch(connection: Connection, crawl: Crawl, capacity: Capacity, fetched: int) -> Work:
+def dispatch(connection: Connection, crawl: Crawl, capacity: Capacity, fetched: int, window: int | None) -> Work:
+    """A focused crawl has a `window`: the best addresses of all sites are taken, up to so many under way."""
     now = time.time()
     under_way = frontier.leased(connection, crawl.id)
     remaining = crawl.plan.max_pages - fetched - sum(count for count, _ in under_way.values())
@@ -60,7 +63,7 @@ def dispatch(connection: Connection, crawl: Crawl, capacity: Capacity, fetched: 
     ranks = [site.head or 0 for site in awaited] + [rank for _, rank in under_way.values()]
     below = SUSPECT if min(ranks) < SUSPECT else math.inf
     level = crawl.plan.max_pages_per_site or math.inf
-    if not crawl.plan.focus and len(awaited) < SHARED_SITES:
+    if not window and len(awaited) < SHARED_SITES:
         busy = sites.named(connection, crawl.id, under_way.keys() - {site.site for site in awaited})
         sharing = [site for site in awaited if (site.head or 0) < below] + busy
         level = min(level, fair_level([_taken(site, under_way) for site in sharing], remaining))
@@ -68,12 +71,20 @@ def dispatch(connection: Connection, crawl: Crawl, capacity: Capacity, fetched: 
     ready = _ready_sites(connection, crawl, capacity, now)
     chosen: list[Entry] = []
     limit = min(remaining, capacity.total)
+    if window:
+        limit = min(
+            limit, window - sum(under_way.get(site, (0, 0))[0] for site in capacity.lanes.keys() - capacity.stalled)
+        )
+        # While the best site is only keeping its delay, the budget must not go to much worse links elsewhere.
+        lively = (site for site in ready if not site.failures and site.site not in capacity.stalled)
+        below = min(below, min((site.head or 0 for site in lively), default=math.inf) + FOCUS_MARGIN)
+        ready = [site for site in ready if site.site not in capacity.stalled][: max(limit, 0)]
     for site in ready:
         room = capacity.lanes.get(site.site, 1 if site.failures else capacity.new_lane)
-        room = int(min(room, level - _taken(site, under_way), limit if crawl.plan.focus else limit - len(chosen)))
+        room = int(min(room, level - _taken(site, under_way), limit if window else limit - len(chosen)))
         if room > 0 and (site.head or 0) < below:
             chosen += frontier.peek(connection, crawl.id, site.site, room, below)
-    if crawl.plan.focus:
+    if window:
         chosen = sorted(chosen, key=lambda entry: entry.rank)[:limit]
     return _lease(connection, crawl, capacity, chosen, ready)
 

@@ -18,6 +18,9 @@ from preprocessor.limits import MAX_BODY_BYTES
 from preprocessor.parse import is_readable
 from preprocessor.urls import host_of, origin_of
 
+# In X-Robots-Tag a crawler's name binds only its own line, so those lines stay apart.
+_SEPARATORS = {b"X-Robots-Tag": b"\n"}
+
 
 def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
     """Scrapy as a plain, safe downloader. Its queues, robots.txt, retries and redirects give way to the frontier's."""
@@ -91,7 +94,7 @@ class Downloader:
         except Exception as error:
             return NoAnswer("failed", _cause(error))
         received = {
-            name.decode("latin-1").lower(): b", ".join(values).decode(errors="replace")
+            name.decode("latin-1").lower(): _SEPARATORS.get(name, b", ").join(values).decode(errors="replace")
             for name, values in response.headers.items()
         }
         return Answer(response.status, received, response.body)

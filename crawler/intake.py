@@ -19,6 +19,14 @@ class Judged:
     batch: Sequence[PackedPage]
     verdicts: Verdicts
 
+    def by_url(self) -> dict[str, dict[int, float]]:
+        """Each page's probability by each model."""
+        scores = self.verdicts.probabilities
+        return {
+            page.url: {model: scores[model][place] for model in scores}
+            for place, page in enumerate(self.verdicts.pages)
+        }
+
 
 class Intake:
     def __init__(self, database: Database, settings: CrawlSettings, role: Role) -> None:

@@ -54,6 +54,7 @@ class Lane:
         self._gate = asyncio.Lock()
         self._reading_robots = asyncio.Lock()
         self._failed_at = 0.0
+        self._answered_at = time.monotonic()
 
     def add(self, tasks: list[Task]) -> None:
         self.outstanding += len(tasks)
@@ -62,6 +63,10 @@ class Lane:
         wanted = 1 if self.pace.failures else self._road.connections_per_host
         for _ in range(min(wanted - len(self._fetchers), len(self._waiting))):
             self._fetchers.add(self._group.create_task(self._fetch_all()))
+
+    @property
+    def is_stalled(self) -> bool:
+        return time.monotonic() - self._answered_at > STALE_SECONDS
 
     def close(self) -> None:
         for fetcher in self._fetchers:
@@ -76,6 +81,7 @@ class Lane:
                 result = await self._fetch(task)
             except _HandBack:
                 result = Visit(task.entry, "queued")
+            self._answered_at = time.monotonic()
             await self._road.deliver(task.entry, result)
 
     async def _fetch(self, task: Task) -> Visit | Source:

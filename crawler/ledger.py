@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
@@ -10,12 +11,16 @@ from crawler.crawl import Crawl
 from crawler.discovery import Discovery, Row
 from crawler.dispatch import Capacity, Work, dispatch
 from crawler.intake import Intake
+from crawler.summary import describe_harvest
 from crawler.visits import Visit
 from preprocessor.urls import is_web
-from store import frontier, jobs, pages, sites
+from store import focus, frontier, jobs, pages, sites
 from store.database import batches
 from store.frontier import FETCHED, Entry
 from store.sites import Pace
+
+if TYPE_CHECKING:
+    from crawler.focus.steering import Steering
 
 RETRY_SETBACK = 1000  # in rank: other pages show whether the site or the page is at fault
 SWEEP_SECONDS = 1
@@ -33,15 +38,23 @@ class Ledger:
     def __init__(self, crawl: Crawl) -> None:
         self._crawl = crawl
         self._discovery = Discovery(crawl.id, crawl.hold.job.id, crawl.plan)
-        self._intake = Intake(crawl.database, crawl.settings, "page")
+        self._intake = Intake(crawl.database, crawl.settings, "hidden" if crawl.plan.only_matching else "page")
+        self._steering: Steering | None = None
         self._swept_at = 0.0
 
     def prepare(self) -> None:
         """Ready the frontier for a new job, or for one that goes on."""
+        self._prepare_frontier()
+        if self._crawl.plan.focus:
+            from crawler.focus.steering import Steering
+
+            self._steering = Steering(self._crawl, self._discovery.scope)
+
+    def _prepare_frontier(self) -> None:
         crawl, plan = self._crawl, self._crawl.plan
         with crawl.hold.write() as connection:
             self._discovery.widen(frontier.lock_crawl(connection, crawl.id))
-            if len(jobs.leases_of(connection, crawl.hold.job.id)) > 1:
+            if crawl.is_shared(connection):
                 return
             is_new = "done" not in jobs.get(connection, crawl.hold.job.id).progress
             frontier.reclaim(connection, crawl.id)
@@ -58,26 +71,41 @@ class Ledger:
 
     def exchange(self, batch: Batch) -> Work:
         crawl = self._crawl
-        visits = self._with_stored_links(batch.visits)
+        visits = self._with_held_pages(batch.visits)
         judged = self._intake.judge([visit.packed for visit in visits if visit.packed])
+        steering, capacity = self._steering, batch.capacity
+        ranked = steering.observe(visits, judged.by_url(), idle=not (capacity and capacity.lanes)) if steering else []
         with crawl.hold.write() as connection:
             moved = frontier.lock_crawl(connection, crawl.id)
             self._intake.save(connection, judged)
+            self._decide_roles(connection, visits)
             changed = self._settle(connection, visits) | self._follow(connection, batch, visits, moved)
             sites.release(connection, crawl.id, batch.released)
-            changed |= self._sweep(connection, leaving=batch.capacity is None)
+            changed |= self._sweep(connection, leaving=capacity is None)
+            changed |= steering.record(connection, ranked) if steering else set()
             crawl.reorder(connection, changed)
-            fetched = self._count(connection, visits)
-            return dispatch(connection, crawl, batch.capacity, fetched) if batch.capacity else Work()
+            fetched = self._count(connection, visits, leaving=capacity is None)
+            return dispatch(connection, crawl, capacity, fetched, steering and steering.window) if capacity else Work()
 
-    def _with_stored_links(self, visits: list[Visit]) -> list[Visit]:
+    def _decide_roles(self, connection: Connection, visits: list[Visit]) -> None:
+        """With --only-matching, a page is searchable while it matches. Any other crawl that reaches it lifts that."""
+        only_matching = self._crawl.plan.only_matching
+        urls = [visit.entry.url for visit in visits if visit.page and (only_matching or not visit.packed)]
+        ids = pages.ids_of(connection, urls).values()
+        if not only_matching:
+            pages.set_role(connection, ids, "page", was=("hidden", "matching"))
+        elif ids:
+            focus.add_conditions(connection, ids, self._crawl.focus_ids)
+            focus.apply_conditions(connection, list(ids))
+
+    def _with_held_pages(self, visits: list[Visit]) -> list[Visit]:
         urls = {visit.entry.url for visit in visits if visit.state in ("held", "unchanged")}
         if not urls:
             return visits
         with self._crawl.database.read() as connection:
             stored = pages.load(connection, pages.ids_of(connection, urls).values())
-        links = {page.url: page.links for page in stored.values()}
-        return [replace(visit, links=links.get(visit.entry.url, visit.links)) for visit in visits]
+        held = {page.url: page for page in stored.values()}
+        return [replace(v, page=page, links=page.links) if (page := held.get(v.entry.url)) else v for v in visits]
 
     def _settle(self, connection: Connection, visits: list[Visit]) -> set[str]:
         changes = [
@@ -128,10 +156,16 @@ class Ledger:
         jobs.drop_leases(connection, jobs.dead_leases(connection))
         return frontier.reclaim(connection, self._crawl.id, self._crawl.hold.lease_id if leaving else None)
 
-    def _count(self, connection: Connection, visits: list[Visit]) -> int:
+    def _count(self, connection: Connection, visits: list[Visit], leaving: bool) -> int:
         hold = self._crawl.hold
-        done: int = jobs.get(connection, hold.job.id).progress.get("done", 0)
-        if fetched := [visit.entry.url for visit in visits if visit.state in FETCHED]:
-            done += len(fetched)
-            hold.report(connection, done=done, total=self._crawl.plan.max_pages, note=fetched[-1][:100])
+        progress = jobs.get(connection, hold.job.id).progress
+        fetched = [visit.entry.url for visit in visits if visit.state in FETCHED]
+        done: int = progress.get("done", 0) + len(fetched)
+        news: dict[str, object] = {"done": done, "note": fetched[-1][:100]} if fetched else {}
+        if self._steering and (fetched or leaving):
+            curve = self._steering.harvest(progress.get("harvest", []))
+            news |= {"harvest": curve, "note": describe_harvest(curve)}
+            news |= {"promising": self._steering.promising_outside()} if leaving else {}
+        if news:
+            hold.report(connection, total=self._crawl.plan.max_pages, **news)
         return done

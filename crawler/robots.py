@@ -6,7 +6,7 @@ from functools import cached_property
 from protego import Protego
 from w3lib.encoding import html_to_unicode
 
-from crawler.settings import AGENT_TOKEN
+from preprocessor.directives import AGENT_TOKEN
 
 MAX_BYTES = 512 * 1024  # section 2.5 asks for 500 KiB at least
 MAX_REDIRECTS = 5  # section 2.3.1.2
@@ -35,7 +35,7 @@ class Robots:
         after_rule = False
         self.sitemaps: list[str] = []
         for written in re.split(r"[\r\n]+", html_to_unicode("text/plain; charset=utf-8", body)[1]):
-            line = written.partition("#")[0].strip()
+            line = written.partition("#")[0].lstrip("\ufffd").strip()  # a damaged byte-order mark
             if match := _AGENT.match(line):
                 group = (set() if after_rule else group) | ({match[1].lower()} & {agent, "*"})
                 after_rule = False

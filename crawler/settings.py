@@ -1,8 +1,6 @@
 from ada_url import URL
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-AGENT_TOKEN = "scenthound"  # the name that robots.txt and meta robots address
-
 
 class Login(BaseModel):
     """What to send to one host that is behind a login."""

@@ -98,6 +98,7 @@ class FrontierSpider(Spider):
             {site: lane.room() for site, lane in self._lanes.items()},
             capacity(self._crawl.delay, self._crawl.connections_per_host),
             MAX_UNDER_WAY - self._outstanding(),
+            frozenset(site for site, lane in self._lanes.items() if lane.is_stalled),
         )
         return Batch(done, sitemaps, released, None if leaving else room)
 

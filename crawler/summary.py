@@ -14,6 +14,7 @@ from store.frontier import FETCHED, State
 from store.outcomes import Outcome
 
 LISTED_SITES = 20
+RECENT_PAGES = 50
 
 MEANINGS: dict[State, str] = {
     "stored": "stored",
@@ -66,6 +67,15 @@ def summarize(connection: Connection, crawl_id: int, job_id: int, plan: CrawlPla
         {site.site: reason for site in waiting if (reason := _wait(site.trouble, site.next_at - time.time()))},
         [name for name, is_reached in reached.items() if is_reached],
     )
+
+
+def describe_harvest(curve: list[list[int]]) -> str:
+    """From points of pages fetched and pages wanted."""
+    if not curve:
+        return ""
+    fetched, wanted = curve[-1]
+    since, before = next((point for point in reversed(curve) if point[0] <= fetched - RECENT_PAGES), (0, 0))
+    return f"{wanted:,} wanted: {wanted / fetched:.0%} in all, {(wanted - before) / (fetched - since):.0%} lately"
 
 
 def describe(outcome: Outcome) -> str:

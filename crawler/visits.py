@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from crawler import politeness
 from crawler.parser_process import Parsed
 from preprocessor.errors import Unreadable
-from preprocessor.page import Link, Source
+from preprocessor.page import Link, Page, Source
 from preprocessor.sitemaps import Listing
 from preprocessor.urls import MAX_URL_LENGTH, normalize
 from store.frontier import Entry, State
@@ -34,6 +34,7 @@ class Visit:
     state: State  # "queued" hands the address back
     detail: str | None = None  # for a redirect, its target
     packed: PackedPage | None = None
+    page: Page | None = None  # the one fetched, or the one held
     links: list[Link] = field(default_factory=list)
     sitemaps: list[str] = field(default_factory=list)
     withdrawn: bool = False  # the site no longer offers the page, so a stored one leaves search
@@ -75,7 +76,9 @@ def read_parsed(entry: Entry, parsed: Parsed) -> Visit:
         return _redirect(entry, page.redirect, withdrawn=True)
     if page.noindex:
         return Visit(entry, "noindex", links=page.links, withdrawn=True)
-    return Visit(entry, "needs_javascript" if page.needs_javascript else "stored", packed=parsed, links=page.links)
+    return Visit(
+        entry, "needs_javascript" if page.needs_javascript else "stored", packed=parsed, page=page, links=page.links
+    )
 
 
 def _failed(entry: Entry, status: int | None, detail: str) -> Visit:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
+from sqlalchemy import Connection
 
 from crawler.plan import CrawlPlan
 from crawler.summary import Summary, summarize
@@ -11,10 +12,13 @@ from operations import jobs
 from operations.collection import Collection
 from operations.settings import describe
 from preprocessor.errors import InvalidInput, NotFound
+from preprocessor.urls import is_web
+from store import categories, examples, labels
 from store import jobs as job_rows
+from store.categories import Category
 from store.jobs import State
 
-__all__ = ["CrawlPlan", "CrawlReport", "crawl_request", "make_plan", "refresh_requests", "report_crawl"]
+__all__ = ["CrawlPlan", "CrawlReport", "crawl_request", "focus_of", "make_plan", "refresh_requests", "report_crawl"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,9 @@ class CrawlReport:
     started_at: float | None
     ended_at: float | None
     summary: Summary | None  # None until the crawl has begun
+    # For a focused crawl: points of pages fetched and wanted pages among them. An estimate until the crawl ends.
+    harvest: list[list[int]]
+    promising_outside: int  # good links out of scope, once no link is left within it
 
 
 def make_plan(**options: object) -> CrawlPlan:
@@ -39,12 +46,29 @@ def make_plan(**options: object) -> CrawlPlan:
 
 
 def crawl_request(collection: Collection, plan: CrawlPlan) -> jobs.Request:
-    if not plan.seeds:
-        raise InvalidInput("A crawl needs at least one address to start from")
+    with collection.database.read() as connection:
+        chosen = focus_of(connection, plan)
+        said = [] if plan.seeds else [each for found in chosen for each in examples.of_category(connection, found.id)]
+    seeds = plan.seeds or sorted({each.url for each in said if each.wanted and is_web(each.url)})
+    if not seeds:
+        reason = ", since the category has no example on the web" if plan.focus else ""
+        raise InvalidInput(f"A crawl needs at least one address to start from{reason}")
+    plan = plan.model_copy(
+        update={"seeds": seeds, "focus": sorted({name.strip(" /").casefold() for name in plan.focus})}
+    )
     more = f" and {len(plan.seeds) - 1:,} more" if len(plan.seeds) > 1 else ""
     title = f"{'refresh' if plan.refresh else 'crawl'} {plan.seeds[0][:100]}{more}"
+    title += f" for {', '.join(plan.focus)[:100]}" if plan.focus else ""
     identity = f"{plan.identity()} {plan.refresh} {plan.every is not None}"
     return jobs.Request("crawl", identity, title, plan.model_dump())
+
+
+def focus_of(connection: Connection, plan: CrawlPlan) -> list[Category]:
+    """The categories that the plan names, and those under them."""
+    for name in plan.focus:
+        labels.models_under(labels.models_by_name(connection), name)  # raises for an unknown name
+    prefixes = tuple(f"{name.strip(' /').casefold()}/" for name in plan.focus)
+    return [found for found in categories.every(connection) if f"{found.name.casefold()}/".startswith(prefixes)]
 
 
 def refresh_requests(collection: Collection, **changes: object) -> list[jobs.Request]:
@@ -68,5 +92,17 @@ def report_crawl(collection: Collection, job_id: int) -> CrawlReport:
             summary = Summary(**job.progress["summary"])  # a later job may have moved the frontier on
         elif "crawl" in job.progress:
             summary = summarize(connection, job.progress["crawl"], job.id, CrawlPlan(**job.spec))
-    done = job.progress.get("done", 0)
-    return CrawlReport(job.id, job.state, job.error, done, job.spec, job.due_at, job.started_at, job.ended_at, summary)
+    has_run_dry = job.state == "finished" and summary is not None and "max_pages" not in summary.limits
+    return CrawlReport(
+        job.id,
+        job.state,
+        job.error,
+        job.progress.get("done", 0),
+        job.spec,
+        job.due_at,
+        job.started_at,
+        job.ended_at,
+        summary,
+        job.progress.get("harvest", []),
+        job.progress.get("promising", 0) if has_run_dry else 0,
+    )

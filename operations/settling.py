@@ -5,9 +5,16 @@ from store import jobs as job_rows
 
 
 def settle(run: jobs.Run) -> None:
-    collection = run.collection
     run.say("weighing links")
-    link_analysis.refresh(collection)
+    link_analysis.refresh(run.collection)
+    finish_trainings(run)
+    run.say("indexing")
+    run.collection.index.catch_up()
+
+
+def finish_trainings(run: jobs.Run) -> None:
+    """Wait for the trainings that are under way, and do those that are due."""
+    collection = run.collection
     run.say("training")
     with collection.database.read() as connection:
         under_way = job_rows.active(connection, ["train"])
@@ -15,5 +22,3 @@ def settle(run: jobs.Run) -> None:
         jobs.finish(collection, job.id, within=run)
     for request in training.due_trainings(collection, settled=True):
         jobs.finish(collection, *jobs.begin(collection, request), within=run)
-    run.say("indexing")
-    collection.index.catch_up()

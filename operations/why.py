@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
+from crawler.focus import reasons
 from crawler.summary import describe
 from operations.collection import Collection
 from preprocessor.urls import site_of, typed_url
@@ -30,6 +31,8 @@ class Why:
     depth: int | None = None
     job_id: int | None = None
     categories: list[str] = field(default_factory=list)
+    priority: float | None = None  # in a focused crawl: the chance that the link is wanted or leads to wanted pages
+    reasons: dict[str, float] = field(default_factory=dict)  # the parts of that chance's log-odds
     notes: list[str] = field(default_factory=list)
 
 
@@ -50,6 +53,8 @@ def why(collection: Collection, address: str) -> Why:
         page and page.id,
         *((outcome.parent, outcome.depth, outcome.job_id) if outcome else (None, None, None)),
         [name for name, _ in categories],
+        round(reasons.chance_of(outcome.rank), 3) if outcome and outcome.reasons else None,
+        _reasons(outcome.reasons) if outcome and outcome.reasons else {},
         _notes(page, outcome),
     )
 
@@ -70,6 +75,11 @@ def _verdict(connection: Connection, url: str, page: Facts | None, outcome: Outc
     if outcome.state in IN_STORE:
         return "gone", "stored once, and removed since"
     return outcome.state, describe(outcome)
+
+
+def _reasons(blob: bytes) -> dict[str, float]:
+    parts = sorted(reasons.unpack(blob).items(), key=lambda part: -part[1])
+    return {reasons.MEANINGS[name]: part for name, part in parts if abs(part) >= 0.05}
 
 
 def _notes(page: Facts | None, outcome: Outcome | None) -> list[str]:

@@ -17,6 +17,7 @@ class Outcome(NamedTuple):
     state: State
     detail: str | None
     rank: float
+    reasons: bytes | None
     depth: int
     job_id: int
     crawl_id: int
@@ -26,7 +27,7 @@ class Outcome(NamedTuple):
 
 _parent = frontier.alias("parent")
 _OUTCOMES = select(
-    *frontier.c["url", "site", "state", "detail", "rank", "depth", "job_id", "crawl_id"],
+    *frontier.c["url", "site", "state", "detail", "rank", "reasons", "depth", "job_id", "crawl_id"],
     _parent.c.url,
     crawl_sites.c.trouble,
 ).select_from(

@@ -61,6 +61,7 @@ def upgrade() -> None:
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("detail", sa.Text(), nullable=True),
         sa.Column("rank", sa.Double(), nullable=False),
+        sa.Column("reasons", sa.LargeBinary(), nullable=True),
         sa.Column("depth", sa.Integer(), nullable=False),
         sa.Column("hops", sa.Integer(), nullable=False),
         sa.Column("listing", sa.Boolean(), nullable=False),
@@ -142,6 +143,16 @@ def upgrade() -> None:
         sa.Column("new_words", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["page_id"], ["pages.id"], name=op.f("fk_citations_page_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("page_id", name=op.f("pk_citations")),
+    )
+    op.create_table(
+        "conditions",
+        sa.Column("page_id", Id, nullable=False),
+        sa.Column("category_id", Id, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["category_id"], ["categories.id"], name=op.f("fk_conditions_category_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], name=op.f("fk_conditions_page_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("page_id", "category_id", name=op.f("pk_conditions")),
     )
     op.create_table(
         "contents",

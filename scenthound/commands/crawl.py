@@ -28,6 +28,13 @@ def crawl(
     url_list: Annotated[
         Path | None, Option("--from", metavar="LIST", help="A file of addresses, or a CSV with a url column.")
     ] = None,
+    focus: Annotated[
+        list[str] | None,
+        Option(metavar="CATEGORY", help="Steer toward this category; without a URL, from its examples."),
+    ] = None,
+    only_matching: Annotated[
+        bool, Option("--only-matching", help="Follow other pages, but keep them out of search.")
+    ] = False,
     max_pages: Annotated[int | None, Option(min=1, metavar="N", help="Pages to fetch. [default: 10,000]")] = None,
     max_pages_per_site: Annotated[int | None, Option(min=1, metavar="N", help="Pages to fetch from one site.")] = None,
     max_depth: Annotated[int | None, Option(min=0, metavar="N", help="Links from a seed. [default: 100]")] = None,
@@ -56,9 +63,13 @@ def crawl(
     from crawler.url_lists import read_url_list
     from operations import crawls
 
-    if not (urls or url_list or refresh or every):
-        raise typer.BadParameter("give an address to start from, or --from LIST")
+    if not (urls or url_list or focus or refresh or every):
+        raise typer.BadParameter("give an address to start from, --from LIST, or --focus CATEGORY")
+    if only_matching and not focus:
+        raise typer.BadParameter("--only-matching needs --focus CATEGORY")
     options: dict[str, Any] = {
+        "focus": focus,
+        "only_matching": only_matching or None,
         "max_pages": max_pages,
         "max_pages_per_site": max_pages_per_site,
         "max_depth": max_depth,
@@ -73,7 +84,7 @@ def crawl(
     }
     plan = crawls.make_plan(seeds=(urls or []) + (read_url_list(url_list) if url_list else []), **options)
     collection = terminal.open_collection()
-    if urls or url_list:
+    if urls or url_list or focus:
         requests = [crawls.crawl_request(collection, plan)]
     else:
         requests = crawls.refresh_requests(collection, **options)
@@ -102,7 +113,7 @@ def _crawl_all(collection: "Collection", requests: "list[Request]", as_json: boo
 
 
 def show_crawl(collection: "Collection", job_id: int, as_json: bool) -> None:
-    from crawler.summary import MEANINGS
+    from crawler.summary import MEANINGS, describe_harvest
     from operations.crawls import report_crawl
 
     report = report_crawl(collection, job_id)
@@ -121,6 +132,11 @@ def show_crawl(collection: "Collection", job_id: int, as_json: bool) -> None:
     for site, reason in summary.waiting_sites.items():
         if site not in summary.barren_sites:
             say(f"{site} has addresses left for the next run: {reason}.")
+    if report.harvest:
+        say(f"{describe_harvest(report.harvest)}.")
+    if report.promising_outside:
+        links = terminal.count(report.promising_outside, "promising link")
+        say(f"The scope ran dry, with {links} outside it. To follow them, add --scope web.")
     for limit in summary.limits:
         say(_RAISE[limit].format(**report.plan))
     if not report.fetched and not summary.outcomes.get("queued"):
@@ -142,4 +158,9 @@ def why(url: Annotated[str, Argument(metavar="URL")], as_json: JsonFlag = False)
         lines.append(f"Reached from {found.parent}, {terminal.count(found.depth or 0, 'link')} from a seed.")
     elif found.depth == 0:
         lines.append("It was a seed.")
+    if found.priority is not None:
+        lines.append(
+            f"Priority {found.priority:.2f}, the chance that it is wanted or leads to wanted pages. For and against:"
+        )
+        lines += [f"  {part:+.2f}  {reason}" for reason, part in found.reasons.items()]
     terminal.answer(found, as_json, "\n".join(lines + found.notes))

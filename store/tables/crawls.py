@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text
 
 from store.tables.base import Id, metadata
 
@@ -23,6 +23,7 @@ frontier = Table(
     Column("state", Text, nullable=False),  # see store.frontier.State
     Column("detail", Text),
     Column("rank", Double, nullable=False),  # the lowest goes first
+    Column("reasons", LargeBinary),  # for the rank, in a focused crawl; see crawler.focus.reasons
     Column("depth", Integer, nullable=False),  # links from a seed
     Column("hops", Integer, nullable=False),  # redirects and sitemaps since the last link
     Column("listing", Boolean, nullable=False),  # announced as a sitemap
@@ -58,4 +59,12 @@ sites = Table(
     Column("next_at", Double, nullable=False, server_default="0"),
     Column("wanted_by", Id, nullable=False, server_default="0"),  # another job, which has the next turn
     Column("wanted_until", Double, nullable=False, server_default="0"),
+)
+
+# A page from a crawl with --only-matching is searchable while it is in one of these categories.
+conditions = Table(
+    "conditions",
+    metadata,
+    Column("page_id", Id, ForeignKey("pages.id", ondelete="CASCADE"), primary_key=True),
+    Column("category_id", Id, ForeignKey("categories.id", ondelete="CASCADE"), primary_key=True),
 )

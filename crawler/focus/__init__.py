@@ -1,0 +1,1 @@
+"""The focused crawl. All but `steering` is pure, so a simulation over a stored link graph runs the same code."""
