@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,7 +18,7 @@ from indexer.documents import FORMAT, document_of
 from indexer.engine import Engine, open_engine
 from indexer.settings import IndexSettings
 from indexer.view import View
-from preprocessor.errors import ScenthoundError, Unavailable
+from preprocessor.errors import Conflict, ScenthoundError, Unavailable
 from store import documents, indexes, outbox
 from store.database import Database
 from store.indexes import IndexRow
@@ -99,12 +98,16 @@ class Index:
 
     def rebuild(self, engine: str, job_id: int | None = None, step: Callable[[int], None] = lambda left: None) -> None:
         """Build another index beside the live one, and switch to it. `step` hears how many changes are left."""
+        started = False
         while True:
             live = self._live()
             with self._database.write(alone=True) as connection:
                 row = indexes.get(connection, "building")
+                if started and row and row.job_id != job_id:
+                    raise Conflict(f"A later reindex, with {row.engine}, took this one's place")
                 if row is None or (row.engine, row.format, row.job_id) != (engine, FORMAT, job_id):
                     row = indexes.start(connection, "building", engine, FORMAT, job_id)
+            started = True
             if not self._follow(row, step):
                 continue
             # The old index stands still from here, so the new one shows all that it ever showed.
@@ -226,10 +229,10 @@ class Index:
         with self._database.read() as connection:
             names = {row.name for row in indexes.every(connection)}
         for path in paths:
-            if path.stem not in names:
-                remove = partial(shutil.rmtree, ignore_errors=True) if path.is_dir() else Path.unlink
-                with suppress(FileNotFoundError):
-                    remove(path)
+            if path.stem not in names and path.suffix == ".lock":
+                path.unlink(missing_ok=True)
+            elif path.stem not in names:
+                shutil.rmtree(path, ignore_errors=True)
 
 
 def _within_budget(waiting: dict[int, int], shown: dict[int, documents.Shown]) -> dict[int, int]:

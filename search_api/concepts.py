@@ -49,7 +49,7 @@ def expansions_of(
         if stems in seen or taken[candidate.word, candidate.relation] == KEPT[candidate.relation]:
             continue
         seen.add(stems)
-        if matcher.finds(matcher.phrase(tuple(tokens))):
+        if (matcher.sees_all and not candidate.widens) or matcher.finds(matcher.phrase(tuple(tokens))):
             taken[candidate.word, candidate.relation] += 1
             kept.append(candidate)
     return kept

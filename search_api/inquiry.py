@@ -102,7 +102,7 @@ class Inquiry:
     def _any_word(self, query: str, conditions: Conditions, expansions: list[Expansion]) -> list[Query]:
         if not conditions.wanted:
             return []
-        related = [self.matcher.phrase(tuple(expansion.term.split())) for expansion in expansions]
+        related = [self.matcher.phrase(tuple(each.term.split())) for each in expansions if each.widens]
         address = [marks.at_address(query.strip())] if looks_like_address(query) else []
         return [any_of([*conditions.wanted, *related, *address])]
 

@@ -93,6 +93,11 @@ class Expansion:
     term: str
     relation: str  # synonym, broader, narrower or related
 
+    @property
+    def widens(self) -> bool:
+        """A category's related terms only rank, so that choosing a category gives as many results as its count said."""
+        return self.relation != "related"
+
 
 @dataclass(slots=True)
 class HitGroup:

@@ -61,8 +61,9 @@ def score_by(view: View, query: str, conditions: Conditions, expansions: list[Ex
     parts["same title"] = [Bonus(mark, TIER) for mark in marks.titled(query)]
     if len(conditions.wanted) > 1:
         parts["all words"] = [Bonus(all_of(conditions.wanted), TIER)]
-    if expansions:
+    if any(expansion.widens for expansion in expansions):
         parts["typed words"] = [Bonus(any_of(conditions.wanted), TIER)]
+    if expansions:
         per_word = Counter(expansion.word for expansion in expansions)
         parts["related terms"] = [
             Boost(sequence("body", terms), RELATIONS[each.relation] / per_word[each.word] ** 0.5 / len(per_word))

@@ -19,7 +19,7 @@ from search_api.ranker import Ranked
 from search_api.results import Count, Hit, PageDetails, Results, SearchRequest, check_limit, checked_query
 from search_api.snippets import Highlighter
 from search_api.spelling import complete
-from store import documents, hits
+from store import hits
 from store.packing import unpack_text
 
 T = TypeVar("T")
@@ -81,8 +81,7 @@ class Searcher:
             counts = likeness.term_counts(*hits.tokens_of(inquiry.connection, [page_id])[page_id])
             terms = likeness.key_terms(inquiry.view, counts, SIMILAR_TERMS)
             scoring = [Boost(Term("body", term), share) for term, share in terms.items()]
-            itself = Ids((documents.shown_as(inquiry.connection, [page_id])[page_id].id,))
-            match = all_of([inquiry.visible, Not(itself), any_of(boost.query for boost in scoring)])
+            match = all_of([inquiry.visible, Not(Ids((page_id,))), any_of(boost.query for boost in scoring)])
             found = inquiry.view.search(Search(match, scoring, limit))
             return inquiry.hits([Ranked(*hit) for hit in found.hits], Highlighter([]))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select, true, union_all
 
 from preprocessor.page import Zone
+from store.documents import INDEXED
 from store.lookups import NUMBERS, Lookup
 from store.packing import unpack_tokens
 from store.pages import SERVED
@@ -23,7 +24,7 @@ _CARDS = Lookup(
         pages.c.published,
     )
     .join_from(pages, contents)
-    .where(pages.c.id.in_(NUMBERS), SERVED)
+    .where(pages.c.id.in_(NUMBERS), INDEXED)
 )
 _CITATIONS = Lookup(select(*citations.c["page_id", "authority", "anchors"]).where(citations.c.page_id.in_(NUMBERS)))
 _SCORES = Lookup(

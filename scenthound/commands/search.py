@@ -72,7 +72,7 @@ def _show(results: "Results", offset: int) -> None:
     if results.did_you_mean:
         say(f"Did you mean: {results.did_you_mean}")
     if results.rewrite:
-        say("Also searched for: " + ", ".join(f"{each.term} ({each.relation})" for each in results.rewrite))
+        say("Related terms: " + ", ".join(f"{each.term} ({each.relation})" for each in results.rewrite))
     counts = ", ".join(f"{each.name} {each.count:,}" for each in results.facets.categories)
     say(f"{results.total:,} result{'s' * (results.total != 1)}" + (f": {counts}" if counts else ""))
     for group in results.groups:

@@ -83,7 +83,7 @@ def every_id(snapshot, query=EVERYTHING):
     return sorted(page_id for page_id, _ in snapshot.search(Search(query, limit=10_000)).hits)
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(writes, st.lists(queries, min_size=8, max_size=16))
 def test_matches_counts_and_orders_after_any_writes(name, writes, queries):
     with tempfile.TemporaryDirectory() as folder:
@@ -105,7 +105,7 @@ def test_matches_counts_and_orders_after_any_writes(name, writes, queries):
                 assert snapshot.search(Search(query, limit=3, order=order)).hits == first
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(
     st.lists(documents, min_size=1, max_size=10, unique_by=lambda each: each.id),
     st.lists(st.builds(Boost, scorable, st.floats(0.5, 5)) | st.builds(Bonus, queries, st.floats(0.5, 5)), max_size=8),

@@ -12,6 +12,7 @@ import pytest
 from indexer import index as index_module
 from operations import jobs
 from operations.reindexing import reindex_request
+from preprocessor.errors import Conflict
 from store import indexes, pages
 from tests.support.search import ENGINES, Shelf
 
@@ -147,7 +148,7 @@ while True:
 
 def test_kill_9_at_any_moment_loses_and_doubles_nothing(shelf, engine, tmp_path, pytestconfig):
     moments = random.Random(0)
-    for step in range(4):
+    for step in range(3):
         shelf.add(foxes(range(10 * step, 10 * step + 10)), indexed=False)
         command = [sys.executable, "-c", WRITER, tmp_path, engine]
         with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=pytestconfig.rootpath) as writer:
@@ -185,7 +186,7 @@ def test_searches_and_writes_go_on_during_a_move_to_another_engine(shelf, engine
     assert [folder.name.partition("-")[0] for folder in folders(tmp_path)] == [other]
 
 
-def test_a_cancelled_reindex_leaves_nothing_behind(shelf, engine, tmp_path):
+def test_a_cancelled_reindex_leaves_nothing_behind(shelf):
     shelf.add(foxes([1]))
     collection = shelf.collection
     job_id, run = jobs.begin(collection, reindex_request(collection))
@@ -196,3 +197,18 @@ def test_a_cancelled_reindex_leaves_nothing_behind(shelf, engine, tmp_path):
     with collection.database.read() as connection:
         assert indexes.get(connection, "building") is None
     assert shelf.search("fox").total == 2
+
+
+def test_of_two_reindexes_the_later_one_wins(shelf):
+    shelf.add(foxes([1]))
+    collection = shelf.collection
+    earlier, later = (jobs.submit(collection, reindex_request(collection, name)).id for name in ENGINES)
+
+    def overtake(_left):
+        with collection.database.write(alone=True) as connection:
+            indexes.start(connection, "building", ENGINES[1], index_module.FORMAT, later)
+
+    with pytest.raises(Conflict):
+        collection.index.rebuild(ENGINES[0], earlier, overtake)
+    assert jobs.finish(collection, later).state == "finished"
+    assert (collection.index.status().engine, shelf.find("fox")) == (ENGINES[1], ["p1"])

@@ -9,7 +9,7 @@ from indexer.whoosh_segments import MAX_MERGE_TERMS, MERGE_AT, SIZE_CLASSES, Ext
 
 
 def test_whooshs_own_searcher_reads_the_index(tmp_path):
-    from whoosh import index, query
+    from whoosh import index, query  # after the engine, which silences its warnings
 
     engine = WhooshEngine(tmp_path / "index", IndexSettings())
     engine.create()

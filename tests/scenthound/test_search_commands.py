@@ -46,7 +46,7 @@ def test_thesaurus(shelf, scenthound, tmp_path):
     (tmp_path / "synonyms.txt").write_text("gray, grey\n")
     scenthound("thesaurus", "load", "synonyms.txt")
     assert scenthound.json("thesaurus", "show", "Gray") == [{"term": "grey", "relation": "synonym"}]
-    assert "Also searched for: grey (synonym)" in scenthound("search", "gray").stdout
+    assert "Related terms: grey (synonym)" in scenthound("search", "gray").stdout
     scenthound("thesaurus", "clear")
     assert shelf.find("gray") == []
 

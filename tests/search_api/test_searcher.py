@@ -133,7 +133,8 @@ def test_copies_fold_into_one_hit_with_their_words_and_categories(shelf):
     assert (results.total, results.hits[0].copies, results.hits[0].categories[0].name) == (1, 1, "reports")
     assert shelf.find("postscript") == shelf.find(categories=["reports"]) == ["a"]
     assert shelf.searcher.page(shelf.ids["a"]).copies == [SITE + "copy-of-a"]
-    assert shelf.searcher.similar(shelf.ids["copy-of-a"]) == []
+    with pytest.raises(NotFound):
+        shelf.searcher.page(shelf.ids["copy-of-a"])
 
 
 @pytest.mark.parametrize("operator", [False, True])
@@ -225,10 +226,10 @@ def test_the_thesaurus_rewrites_a_query_and_typed_words_rank_first(shelf, tmp_pa
     assert shelf.find("car", expand=False) == shelf.find('"car"') == ["exact"]
 
 
-def test_a_categorys_rules_add_related_terms_within_it(shelf):
-    shelf.add({"a": "jaguars hunt", "b": "rainforest canopy", "c": "rainforest tours"})
+def test_a_categorys_rules_favour_related_terms_and_keep_the_count(shelf):
+    shelf.add({"a": "jaguars hunt", "b": "jaguars rainforest", "c": "rainforest tours"})
     rule = {"terms": ["jaguar"], "implies": ["rainforest"], "support": 0.5, "confidence": 0.9}
-    shelf.label("animals", ["a", "b"], report={"associations": [rule]})
-    assert shelf.find("jaguars", categories=["animals"]) == ["a", "b"]
-    assert shelf.search("jaguars", categories=["animals"]).rewrite[0].relation == "related"
-    assert shelf.find("jaguars") == ["a"]
+    shelf.label("animals", ["a", "b", "c"], report={"associations": [rule]})
+    results = shelf.search("jaguars", categories=["animals"])
+    assert (names(results.hits), results.rewrite[0].term) == (["b", "a"], "rainforest")
+    assert shelf.find("jaguars") == shelf.find("jaguars", categories=["animals"], expand=False) == ["a", "b"]
