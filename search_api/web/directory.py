@@ -39,13 +39,19 @@ def shelf_page(request: Request, name: str, page: Annotated[int, Query(ge=1)] = 
     results = service.searcher.search(state.request(operator))
     counts = service.searcher.categories(operator)
     shelf = next(each for each in counts if each.name.casefold() == name.strip().strip("/").casefold())
-    tree = tree_of([each for each in counts if each.name.startswith(f"{shelf.name}/")])
-    terms = {each.name: _terms(service, each.name, each.count, operator) for each in (shelf, *tree)}
-    shown = {"shelf": shelf, "tree": tree, "terms": terms, "state": state, "results": results}
+    under = [each for each in counts if each.name.startswith(f"{shelf.name}/")]
+    (top,) = tree_of([shelf, *under])
+    terms = {each.name: _terms(service, each.name, each.count, operator) for each in (top, *top.children)}
+    shown = {"shelf": shelf, "tree": top.children, "terms": terms, "state": state, "results": results}
     return render(request, "shelf.html", teachable=teachable(request), **shown)
 
 
-@cached(TTLCache(1000, 60), lock=threading.Lock())
+# It takes a search for each word, so it is kept for ten minutes, or until the category has doubled.
+@cached(
+    TTLCache(1000, 600),
+    key=lambda service, name, size, operator: (service, name, size.bit_length(), operator),
+    condition=threading.Condition(),
+)
 def _terms(service: Service, name: str, size: int, operator: bool) -> list[str]:
     """The words of the category's best features and rules. An untaught parent takes its children's in turn.
 

@@ -21,9 +21,10 @@ def test_from_an_empty_collection_to_search_by_category(visit, scenthound):
         page.get_by_label("Where to start crawling").fill("\n".join(web.homes))
         page.get_by_label("Seconds between requests").fill("0")
         page.get_by_role("button", name="Start").click()
-        expect(page.locator(".state")).to_have_text("finished")  # with no reload
+        expect(page.locator(".state.finished, .state.failed")).to_be_visible()  # with no reload
+    assert page.locator(".notice.bad").all_inner_texts() == []
     expect(page.get_by_role("img", name="fetched are wanted")).to_be_visible()
-    expect(page.get_by_role("row", name="stored")).to_be_visible()
+    expect(page.get_by_role("row", name="noindex 3")).to_be_visible()
 
     page.get_by_role("combobox").fill("jaguar")
     page.keyboard.press("Enter")

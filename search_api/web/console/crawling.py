@@ -39,8 +39,9 @@ def launch(request: Request, collection: Served, form: Filled) -> Response:
 @router.get("/crawls/{id}")
 def crawl_page(request: Request, collection: Served, id: int) -> Response:
     report, job = crawls.report_crawl(collection, id), jobs.summarize(jobs.get_job(collection, id))
-    plot = plot_harvest(getattr(report, "harvest", []))
-    return show(request, "crawl.html", report=report, job=job, plot=plot)
+    # A focus may also name a parent, or a category that is gone, and these have no page in the console.
+    taught = {each.name.casefold(): each.name for each in list_categories(collection)}
+    return show(request, "crawl.html", report=report, job=job, plot=plot_harvest(report.harvest), taught=taught)
 
 
 @router.post("/jobs/{id}/{move}")

@@ -2,6 +2,7 @@ import logging
 import re
 import time
 
+import httpx
 import pytest
 from fastapi.routing import iter_route_contexts
 from starlette.exceptions import HTTPException
@@ -14,6 +15,7 @@ from search_api.guards.access import SESSION_SECONDS, Access
 from search_api.guards.gate import MAX_BODY_BYTES
 from search_api.guards.rates import MAX_GUESSES, WINDOW_SECONDS, Rates, client_of
 from search_api.monitoring import JsonFormatter
+from search_api.server import MAX_HEAD_BYTES
 from tests.support.jaguars import SECRET
 from tests.support.server import OPERATOR, TOKEN, served, sign_in
 
@@ -157,6 +159,12 @@ def test_a_large_body_is_refused_with_or_without_a_length(operator):
     for content in (body, iter([body])):
         answer = operator.post("/api/crawls", content=content)
         assert (answer.status_code, answer.json()["status"]) == (413, 413)
+
+
+def test_endless_headers_end_the_connection(client):
+    with pytest.raises(httpx.TransportError):
+        client.get("/healthz", headers={"X-Padding": "a" * 4 * MAX_HEAD_BYTES})
+    assert client.get("/healthz").status_code == 200
 
 
 def test_private_pages_are_for_operators_and_stay_out_of_caches(client, shelf):
