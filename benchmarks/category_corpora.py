@@ -78,3 +78,8 @@ def whole_lesson(folder: Path) -> tuple[Lesson, np.ndarray]:
 
 def f1_of(found: np.ndarray, wanted: np.ndarray) -> float:
     return 200 * (found & wanted).sum() / max(found.sum() + wanted.sum(), 1)
+
+
+def among(urls: np.ndarray, chosen: Iterable[str]) -> np.ndarray:
+    known = set(chosen)
+    return np.array([url in known for url in urls])

@@ -13,7 +13,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.evidence import Readable, form_texts, topic_text
+from classifier.evidence import MAX_BODY, Readable, form_texts, topic_text
 from classifier.hashing import Indexes, Words, hash_words, mix, run_starts
 from preprocessor.terms import stem
 from preprocessor.urls import site_of
@@ -30,7 +30,7 @@ class _Zone(NamedTuple):
     weight: float
     padding: int  # added to the zone's size before normalising, so that a lone word does not count for a whole zone
     source: str = ""  # the text that it is cut from, if not its own
-    length: int | None = None  # in words
+    length: int = MAX_BODY  # in words
     pairs: bool = False
 
 
@@ -136,7 +136,7 @@ def _scan(pages: Sequence[Readable]) -> Iterator[_Occurrences]:
         yield _Occurrences(number, hashes >> np.uint64(64 - _HASH_BITS), rows, words, taken)
     for language in {page.language for page in pages}:
         rows = np.flatnonzero([page.language == language for page in pages])
-        yield _stems(hash_words([topic_text(pages[row]) for row in rows]), rows, language)
+        yield _stems(hash_words([topic_text(pages[row]) for row in rows.tolist()]), rows, language)
 
 
 def _stems(words: Words, rows: Indexes, language: str) -> _Occurrences:

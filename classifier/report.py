@@ -37,4 +37,5 @@ class Report:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Report":
         kinds = {"features": Reason, "rules": Rule, "associations": Rule}
-        return cls(**stored | {name: [kind(**item) for item in stored.get(name, [])] for name, kind in kinds.items()})
+        nested: dict[str, Any] = {name: [kinds[name](**item) for item in stored.get(name, [])] for name in kinds}
+        return cls(**stored | nested)

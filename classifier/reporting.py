@@ -108,7 +108,7 @@ def _top_rules(learned: Learned, named: Mask, names: Mapping[int, str]) -> list[
     columns = np.searchsorted(lesson.keys, model.rule_terms)
     usable = np.flatnonzero(named[columns][model.rules].all(axis=1) & (model.rule_weights > 0))
     best = usable[np.argsort(-model.rule_weights[usable], kind="stable")[:200]]
-    matched = pages_with(to_bits(lesson.matrix[:, columns]), model.rules[best])
+    matched = pages_with(to_bits(lesson.matrix[:, columns]), model.rules[best].astype(np.intp))
     members = (learned.probabilities >= CUT) | (lesson.labels == EXAMPLE)
     inside = count_bits(matched & to_bits(csr_array(members[:, None])))
     support, confidence = inside / members.sum(), inside / count_bits(matched).clip(1)

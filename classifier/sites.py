@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from classifier.convergence import CONTRAST, EXAMPLE, NO, UNLABELED, YES, first_scores
@@ -22,7 +23,7 @@ _OTHERS_AT_HOME = 300  # so many pages of other sites help to train the home's m
 # A page elsewhere counts as alike when its topic score has come this part of the way from the median to the examples.
 # If the category is but a section of its home site, other sites are likelier to have such a section too.
 _REACH_OF_SECTION = 0.4
-_REACH_OF_SITE = 0.55
+_REACH_OF_SITE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,8 @@ def plan_transfer(lesson: Lesson, at_home: Mask, members: Mask) -> Transfer | No
         marks = _shares(lesson.matrix, unlike) > 3 * elsewhere + 0.02
     else:
         marks = (_shares(lesson.matrix, at_home) >= 0.9) & (elsewhere < 0.01)
+    # Or the examples would stand out by lacking the other sites' templates.
+    marks |= _templates(lesson.matrix, lesson.sites, ~at_home)
     rows, columns = np.flatnonzero(~(at_home & unlabeled & members)), np.flatnonzero(~marks)
     taken = lesson.take(rows)
     labels = np.where(unlike, CONTRAST, lesson.labels)[rows]
@@ -79,6 +82,17 @@ def plan_transfer(lesson: Lesson, at_home: Mask, members: Mask) -> Transfer | No
     # Answers from other sites tell whether the guess was right.
     yes, no = (int((lesson.labels[~at_home] == answer).sum()) for answer in (YES, NO))
     return Transfer(taken, rows, share * min(1, 3 * (yes + 1) / (yes + no + 1)))
+
+
+def _templates(matrix: csr_array, sites: NDArray[np.object_], rows: Mask) -> Mask:
+    """The columns that nearly all the pages of one site have, and few of any other."""
+    found = np.zeros(matrix.shape[1], bool)
+    totals = _shares(matrix, np.ones(len(rows), bool)) * len(rows)
+    for site, count in Counter(sites[rows]).most_common(20):
+        if _ENOUGH_PAGES <= count < 0.9 * rows.sum():
+            shares = _shares(matrix, sites == site)
+            found |= (shares >= 0.9) & (shares * count >= 0.8 * totals)
+    return found
 
 
 def _shares(matrix: csr_array, rows: Mask) -> Floats:

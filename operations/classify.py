@@ -38,9 +38,8 @@ def classify(collection: Collection, target: str | Path) -> Classification:
     with collection.database.read() as connection:
         decisions = examples.decisions(connection, [page_id] if page_id else [])
         for category in categories.every(connection):
-            guess, features, rules = None, [], []
-            if model := load_model(connection, category.model_id):
-                guess, features, rules = model.explain(page, REASONS)
+            model = load_model(connection, category.model_id)
+            guess, features, rules = model.explain(page, REASONS) if model else (None, [], [])
             said = decisions[category.id].get(page_id or 0)
             score = (guess or 0.0) if said is None else float(said)
             scores.append(CategoryScore(category.name, score, score >= CUT, said is not None, guess, features, rules))

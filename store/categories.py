@@ -28,7 +28,7 @@ class Category:
 
 def add(connection: Connection, name: str, method: Method) -> Category:
     counters = dict.fromkeys(("revision", "trained_revision", "trained_pages", "tried_revision", "tried_pages"), 0)
-    statement = insert(categories).values(name=name, method=method, **counters).returning(categories)
+    statement = insert(categories).values(name=name, method=method, **counters).returning(*categories.c)
     return Category(*connection.execute(statement).one())
 
 

@@ -39,7 +39,7 @@ def save(connection: Connection, category_id: int, said: Mapping[str, bool], ans
 
 def of_category(connection: Connection, category_id: int) -> list[Example]:
     query = (
-        select(examples.c["url", "wanted", "answer", "problem"], pages.c.id, _ORIGINAL, pages.c.role)
+        select(*examples.c["url", "wanted", "answer", "problem"], pages.c.id, _ORIGINAL, pages.c.role)
         .outerjoin(pages, pages.c.key == examples.c.key)
         .where(examples.c.category_id == category_id)
     )

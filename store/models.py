@@ -21,7 +21,8 @@ def every(connection: Connection) -> dict[int, tuple[int, bool]]:
 
 
 def arrays_of(connection: Connection, model_id: int | None) -> bytes | None:
-    return connection.scalar(select(models.c.arrays).where(models.c.id == model_id))
+    arrays: bytes | None = connection.scalar(select(models.c.arrays).where(models.c.id == model_id))
+    return arrays
 
 
 def report_of(connection: Connection, model_id: int | None) -> dict[str, Any]:

@@ -48,7 +48,7 @@ def versions_after(connection: Connection, page_id: int, limit: int) -> dict[int
 
 def tokenized(connection: Connection, ids: Iterable[int]) -> Iterator[list[Tokenized]]:
     """Those of the pages that are held, in the order given, a few at a time."""
-    query = select(pages.c["id", "version", "url", "language"], contents.c.tokens).join(contents)
+    query = select(*pages.c["id", "version", "url", "language"], contents.c.tokens).join(contents)
     for batch in batches(ids, 250):
         rows = {row.id: row for row in connection.execute(query.where(pages.c.id.in_(batch)))}
         ordered = (rows[page_id] for page_id in batch if page_id in rows)
@@ -56,7 +56,7 @@ def tokenized(connection: Connection, ids: Iterable[int]) -> Iterator[list[Token
 
 
 def headings(connection: Connection, ids: Iterable[int]) -> dict[int, Heading]:
-    query = select(pages.c["id", "url", "title"])
+    query = select(*pages.c["id", "url", "title"])
     return {
         row.id: Heading(row.url, row.title)
         for batch in batches(ids)
