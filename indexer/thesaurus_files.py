@@ -72,6 +72,11 @@ class _Synset(NamedTuple):
     pointers: list[tuple[Relation, str]]
 
 
+class _Sense(NamedTuple):
+    synset: str  # of the word's commonest sense
+    tagged: int  # how many of its senses were seen in WordNet's sample texts
+
+
 def _read_wordnet(folder: Path) -> list[Entry]:
     """Each word in its commonest sense only: the others bring more noise than pages. The format is in wndb(5)."""
     folder = folder / "dict" if (folder / "dict").is_dir() else folder
@@ -81,10 +86,10 @@ def _read_wordnet(folder: Path) -> list[Entry]:
     for part in _PARTS_OF_SPEECH:
         try:
             synsets = {fields[0]: _synset(fields) for fields in _records(folder / f"data.{part}")}
-            for lemma, _, senses, *fields in _records(folder / f"index.{part}"):
-                tagged, commonest = int(fields[-int(senses) - 1]), synsets[fields[-int(senses)]]
-                if lemma not in best or tagged > best[lemma][0]:
-                    best[lemma] = tagged, list(_entries(tuple(tokenize(lemma)), commonest, synsets))
+            senses = {" ".join(tokenize(fields[0])): _sense(fields) for fields in _records(folder / f"index.{part}")}
+            for term, sense in senses.items():
+                if term not in best or sense.tagged > best[term][0]:
+                    best[term] = sense.tagged, list(_entries(term, synsets, senses))
         except (ValueError, LookupError):
             raise InvalidInput(f"WordNet's {part} files in {folder} are damaged or cut off") from None
     return [entry for _, entries in best.values() for entry in entries]
@@ -102,8 +107,17 @@ def _synset(fields: list[str]) -> _Synset:
     return _Synset(terms, [(_POINTERS[fields[at]], fields[at + 1]) for at in starts if fields[at] in _POINTERS])
 
 
-def _entries(words: tuple[str, ...], synset: _Synset, synsets: dict[str, _Synset]) -> Iterator[Entry]:
-    related: list[tuple[str, Relation]] = [(term, "synonym") for term in synset.terms]
-    related += [(synsets[offset].terms[0], relation) for relation, offset in synset.pointers]
-    # Symbols such as "Fe" and "in" are other words far more often.
-    yield from (Entry(words, term, relation) for term, relation in related if len(term) > 2 and term != " ".join(words))
+def _sense(fields: list[str]) -> _Sense:
+    senses = int(fields[2])
+    return _Sense(fields[-senses], int(fields[-senses - 1]))
+
+
+def _entries(term: str, synsets: dict[str, _Synset], senses: dict[str, _Sense]) -> Iterator[Entry]:
+    """A related term counts only if this is its commonest sense too: a "compact" is seldom a car."""
+    own = senses[term].synset
+    related: list[tuple[str, Relation, str]] = [(other, "synonym", own) for other in synsets[own].terms]
+    related += [(synsets[offset].terms[0], relation, offset) for relation, offset in synsets[own].pointers]
+    for other, relation, offset in related:
+        # Symbols such as "Fe" and "in" are other words far more often.
+        if len(other) > 2 and other != term and (other not in senses or senses[other].synset == offset):
+            yield Entry(tuple(term.split()), other, relation)

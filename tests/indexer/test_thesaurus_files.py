@@ -45,12 +45,15 @@ def test_wordnet_gives_each_words_commonest_sense(tmp_path):
     for part in ("verb", "adj", "adv"):
         (tmp_path / f"index.{part}").touch()
         (tmp_path / f"data.{part}").touch()
-    (tmp_path / "index.noun").write_text("  1 a licence line\nskiff n 2 2 @ ~ 2 1 00000002 00000004\n")
+    (tmp_path / "index.noun").write_text(
+        "  1 a licence line\nskiff n 2 2 @ ~ 2 1 00000002 00000004\nshell n 2 0 2 1 00000005 00000002\n"
+    )
     (tmp_path / "data.noun").write_text(
         "00000001 06 n 01 boat 0 000 | floats\n"
-        "00000002 06 n 02 skiff 0 small_boat 0 002 @ 00000001 n 0000 ~ 00000003 n 0000 | is small\n"
+        "00000002 06 n 03 skiff 0 shell 0 small_boat 0 002 @ 00000001 n 0000 ~ 00000003 n 0000 | is small\n"
         "00000003 06 n 01 sampan 0 000 | has a roof\n"
         "00000004 06 n 02 skiff 0 flurry 0 000 | a little snow\n"
+        "00000005 06 n 01 shell 0 000 | is hard\n"
     )
     assert read(tmp_path) == {
         ("skiff", "synonym", "small boat"),
