@@ -32,6 +32,7 @@ class Road:
     delay: float
     connections_per_host: int
     robots: TTLCache[str, Robots]
+    is_leased: Callable[[], bool]  # False once the process has been out of touch for so long that it may not be
     deliver: Callable[[Entry, Visit | Source], Awaitable[None]]
     announce: Callable[[Entry, list[str]], None]  # the sitemaps of an origin whose robots.txt was just read
 
@@ -150,6 +151,9 @@ class Lane:
                 if self.pace.next_at <= time.time():  # no failure came in meanwhile
                     break
                 connections.release()
+            if not self._road.is_leased():
+                connections.release()
+                raise _HandBack
             started = self.pace.last_at = time.time()
             self.pace.next_at = started + self._delay
         try:

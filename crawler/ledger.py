@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -10,18 +11,20 @@ from sqlalchemy import Connection
 from crawler.crawl import Crawl
 from crawler.discovery import Discovery, Row
 from crawler.dispatch import Capacity, Work, dispatch
-from crawler.intake import Intake
+from crawler.intake import Intake, Judged
 from crawler.summary import describe_harvest
 from crawler.visits import Visit
 from preprocessor.urls import is_web
 from store import focus, frontier, jobs, pages, sites
-from store.database import batches
+from store.database import Contention, batches
 from store.frontier import FETCHED, Entry
 from store.sites import Pace
 
 if TYPE_CHECKING:
+    from crawler.focus.hound import Ranked
     from crawler.focus.steering import Steering
 
+ATTEMPTS = 5
 RETRY_SETBACK = 1000  # in rank: other pages show whether the site or the page is at fault
 SWEEP_SECONDS = 1
 
@@ -67,19 +70,28 @@ class Ledger:
                 self._add_stored(connection)
             sites.restart(connection, crawl.id, new_budget=is_new)
             crawl.reorder(connection, None)
-            crawl.hold.report(connection, crawl=crawl.id, **({"done": 0} if is_new else {}))
+            # Processes that share an SQLite file share a machine too, and would only compete.
+            shared = not crawl.database.is_sqlite and crawl.hold.job.kind == "crawl"
+            crawl.hold.report(connection, crawl=crawl.id, shared=shared, **({"done": 0} if is_new else {}))
 
     def exchange(self, batch: Batch) -> Work:
-        crawl = self._crawl
         visits = self._with_held_pages(batch.visits)
         judged = self._intake.judge([visit.packed for visit in visits if visit.packed])
         steering, capacity = self._steering, batch.capacity
         ranked = steering.observe(visits, judged.by_url(), idle=not (capacity and capacity.lanes)) if steering else []
+        for _ in range(ATTEMPTS - 1):
+            with suppress(Contention):
+                return self._commit(replace(batch, visits=visits), judged, ranked)
+            self._discovery.forget()
+        return self._commit(replace(batch, visits=visits), judged, ranked)
+
+    def _commit(self, batch: Batch, judged: Judged, ranked: "list[Ranked]") -> Work:
+        crawl, steering, visits, capacity = self._crawl, self._steering, batch.visits, batch.capacity
         with crawl.hold.write() as connection:
-            moved = frontier.lock_crawl(connection, crawl.id)
             self._intake.save(connection, judged)
             self._decide_roles(connection, visits)
-            changed = self._settle(connection, visits) | self._follow(connection, batch, visits, moved)
+            moved = frontier.lock_crawl(connection, crawl.id)  # processes save pages side by side, and queue here
+            changed = self._settle(connection, visits) | self._follow(connection, batch, moved)
             sites.release(connection, crawl.id, batch.released)
             changed |= self._sweep(connection, leaving=capacity is None)
             changed |= steering.record(connection, ranked) if steering else set()
@@ -125,7 +137,8 @@ class Ledger:
         sites.count_fetched(connection, self._crawl.id, Counter(v.entry.site for v in visits if v.state in FETCHED))
         return {visit.entry.site for visit in visits}
 
-    def _follow(self, connection: Connection, batch: Batch, visits: list[Visit], moved: list[str]) -> set[str]:
+    def _follow(self, connection: Connection, batch: Batch, moved: list[str]) -> set[str]:
+        visits = batch.visits
         targets = {v.detail for v in visits if v.state == "redirected" and v.entry.depth == 0 and v.detail}
         if not targets.issubset(moved):
             moved = sorted(targets.union(moved))

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
@@ -20,6 +21,7 @@ from crawler.parser_pool import BATCH_PAGES, PROCESSES, ParserPool
 from crawler.visits import Visit
 from preprocessor.page import Source
 from store.frontier import Entry
+from store.jobs import LEASE_SECONDS
 
 GATHER_SECONDS = 0.05  # visits wait this long for company, since a transaction has a fixed cost
 IDLE_SECONDS = 0.25
@@ -58,6 +60,7 @@ class FrontierSpider(Spider):
         self._unparsed_bytes = 0
         self._has_room = asyncio.Event()
         self._all_back = asyncio.Event()
+        self._renewed_at = 0.0
 
     async def start(self) -> AsyncIterator[Any]:
         try:
@@ -75,9 +78,12 @@ class FrontierSpider(Spider):
         crawl = self._crawl
         downloader = Downloader(self.crawler, crawl.plan, crawl.settings)
         cache: TTLCache[str, robots.Robots] = TTLCache(5000, robots.CACHE_SECONDS)
-        road = Road(downloader, crawl.delay, crawl.connections_per_host, cache, self._deliver, self._announce)
+        road = Road(
+            downloader, crawl.delay, crawl.connections_per_host, cache, self._is_leased, self._deliver, self._announce
+        )
         while not crawl.hold.stopping.is_set():
             work = await asyncio.to_thread(self._ledger.exchange, self._batch(leaving=False))
+            self._renewed_at = time.monotonic()
             if work.is_over:
                 break
             self._hand_out(work, road, group)
@@ -122,6 +128,9 @@ class FrontierSpider(Spider):
 
     def _outstanding(self) -> int:
         return sum(lane.outstanding for lane in self._lanes.values())
+
+    def _is_leased(self) -> bool:
+        return time.monotonic() - self._renewed_at < LEASE_SECONDS / 2
 
     def _announce(self, entry: Entry, sitemaps: list[str]) -> None:
         self._sitemaps.append((entry, sitemaps))

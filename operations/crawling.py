@@ -14,6 +14,7 @@ from operations.crawls import focus_of
 from operations.settling import finish_trainings, settle
 from preprocessor.errors import ScenthoundError
 from store import examples, focus, frontier
+from store import jobs as job_rows
 from store.frontier import FETCHED
 
 logger = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ def run_crawl(run: jobs.Run) -> None:
     with jobs.pausing_on_interrupt(run):
         run_spider(Crawl(crawl_id, plan, collection.settings, collection.database, run, focus_ids))
     run.check()
+    _leave_unless_last(run)
     with collection.database.read() as connection:
         account = summary.summarize(connection, crawl_id, run.job.id, plan)
         ends = summary.ends(connection, crawl_id, plan.seeds)
@@ -51,6 +53,16 @@ def run_crawl(run: jobs.Run) -> None:
         causes = [f"{url}: {summary.describe_end(url, end)}" for url, end in ends.items()]
         more = f"; and {len(causes) - LISTED_SEEDS} more" if len(causes) > LISTED_SEEDS else ""
         raise ScenthoundError(f"No seed could be fetched. {'; '.join(causes[:LISTED_SEEDS])}{more}")
+
+
+def _leave_unless_last(run: jobs.Run) -> None:
+    """Of the processes that shared the crawl, the last to stop fetching does the rest."""
+    with run.write() as connection:
+        run.report(connection, shared=False)
+        if others := len(job_rows.leases_of(connection, run.job.id)) > 1:
+            job_rows.drop_leases(connection, [run.lease_id])
+    if others:
+        raise jobs.Stopped
 
 
 def _await_examples(run: jobs.Run, category_ids: list[int]) -> None:

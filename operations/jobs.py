@@ -5,22 +5,23 @@ import pkgutil
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import OperationalError
 
 from operations.collection import Collection
 from operations.failures import explain
-from preprocessor.errors import Conflict
+from preprocessor.errors import Conflict, Unavailable
 from store import jobs
 from store.jobs import Job, Kind, State
 from store.packing import key_of
 
 logger = logging.getLogger(__name__)
+T = TypeVar("T")
 
 # Each takes a `Run`. They are named, not imported, to keep Scrapy and scikit-learn out of other commands.
 HANDLERS: dict[Kind, str] = {
@@ -30,7 +31,9 @@ HANDLERS: dict[Kind, str] = {
     "train": "operations.training:run_training",
     "reindex": "operations.reindexing:run_reindex",
 }
-UNFINISHED = ("queued", "running", "paused")
+ACTIVE = ("queued", "running")
+UNFINISHED = (*ACTIVE, "paused")
+OUTAGE_SECONDS = 1
 POLL_SECONDS = 0.2
 
 
@@ -129,27 +132,34 @@ def finish(
     *,
     stopping: threading.Event | None = None,
     within: Run | None = None,
+    join: bool = False,
 ) -> Job:
-    """Run the job here. While another process holds it, wait, and take over if that process dies.
+    """Run the job here. While another process holds it, wait, and take over if that process dies; or `join` it.
 
     Setting `stopping` leaves the job for a worker. A job done `within` another hands Ctrl-C and pauses on to it.
+    A crawl runs only once in a process, since Twisted's reactor cannot restart, so it may come back unfinished.
     """
-    stopping = within.stopping if within else stopping
+    stopping = within.stopping if within else stopping or threading.Event()
     while True:
-        if run := run or claim(collection, job_id):
+        if run := run or patiently(lambda: claim(collection, job_id, join), stopping):
             _execute(run, stopping, nested=within is not None)
         if within:
             within.check()
-        job = get_job(collection, job_id)
-        if job.state not in ("queued", "running") or (stopping and stopping.is_set()) or (run and _crawls(job)):
+        job = patiently(lambda: get_job(collection, job_id), stopping)
+        if job.state not in ACTIVE or stopping.is_set() or (run and job.kind in ("crawl", "fetch")):
             return job
         run = None
         time.sleep(POLL_SECONDS)
 
 
-def _crawls(job: Job) -> bool:
-    """Such a job can run only once in a process, since Twisted's reactor cannot restart."""
-    return job.kind in ("crawl", "fetch")
+def patiently(step: Callable[[], T], stopping: threading.Event) -> T:
+    """Do a step that is safe to repeat, waiting for as long as the database is away."""
+    while True:
+        try:
+            return step()
+        except Unavailable:
+            if stopping.wait(OUTAGE_SECONDS):
+                raise
 
 
 def enqueue(connection: Connection, request: Request, due_at: float | None = None) -> int:
@@ -164,21 +174,26 @@ def enqueue(connection: Connection, request: Request, due_at: float | None = Non
     return job.id
 
 
-def claim(collection: Collection, job_id: int) -> Run | None:
+def claim(collection: Collection, job_id: int, join: bool = False) -> Run | None:
     with collection.database.write(alone=True) as connection:
-        return _lease(collection, connection, job_id)
+        return _lease(collection, connection, job_id, join)
 
 
-def _lease(collection: Collection, connection: Connection, job_id: int) -> Run | None:
+def takes_help(job: Job) -> bool:
+    """Whether more processes may work on it now. Only a crawl says so, while it fetches."""
+    return job.state == "running" and bool(job.progress.get("shared"))
+
+
+def _lease(collection: Collection, connection: Connection, job_id: int, join: bool = False) -> Run | None:
     jobs.drop_leases(connection, jobs.dead_leases(connection))
     job = jobs.get(connection, job_id)
-    if job.state not in ("queued", "running") or jobs.leases_of(connection, job_id):
+    if job.state not in ACTIVE or (jobs.leases_of(connection, job_id) and not (join and takes_help(job))):
         return None
     jobs.change(connection, job_id, state="running", started_at=job.started_at or time.time())
     return Run(collection, jobs.get(connection, job_id), jobs.take_lease(connection, job_id))
 
 
-def _execute(run: Run, stopping: threading.Event | None, nested: bool) -> None:
+def _execute(run: Run, stopping: threading.Event, nested: bool) -> None:
     """Call the job's handler, keep the lease alive meanwhile, and record how it ended."""
     done = threading.Event()
     heartbeat = threading.Thread(target=_beat, args=(run, stopping, done), daemon=True)
@@ -190,6 +205,9 @@ def _execute(run: Run, stopping: threading.Event | None, nested: bool) -> None:
         state = "finished"
     except Stopped:
         pass
+    except Unavailable as error:  # the job stays open, and is taken up again as after a crash
+        logger.warning("%s. Job %d will go on when it can.", error, run.job.id)
+        stopping.wait(OUTAGE_SECONDS)
     except KeyboardInterrupt:
         if nested:
             raise
@@ -202,7 +220,7 @@ def _execute(run: Run, stopping: threading.Event | None, nested: bool) -> None:
     finally:
         done.set()
         heartbeat.join()
-        _end(run, state, message)
+        patiently(lambda: _end(run, state, message), stopping)
 
 
 def _end(run: Run, state: State | None, message: str | None) -> None:
@@ -216,12 +234,12 @@ def _end(run: Run, state: State | None, message: str | None) -> None:
         jobs.drop_leases(connection, [run.lease_id])
 
 
-def _beat(run: Run, stopping: threading.Event | None, done: threading.Event) -> None:
+def _beat(run: Run, stopping: threading.Event, done: threading.Event) -> None:
     renewed = time.monotonic()
     while not done.wait(POLL_SECONDS):
         # A database that fails here fails the handler too, which reports it.
-        with suppress(Stopped, OperationalError):
-            if (stopping and stopping.is_set()) or get_job(run.collection, run.job.id).state != "running":
+        with suppress(Stopped, OperationalError, Unavailable):
+            if stopping.is_set() or get_job(run.collection, run.job.id).state != "running":
                 run.stopping.set()
             if time.monotonic() - renewed > jobs.LEASE_SECONDS / 6:
                 with run.write():
@@ -270,7 +288,7 @@ def cancel(collection: Collection, job_id: int) -> JobSummary:
 
 
 def fail(collection: Collection, job_id: int, error: str) -> JobSummary:
-    return _move(collection, job_id, "failed", ("queued", "running"), error)
+    return _move(collection, job_id, "failed", ACTIVE, error)
 
 
 def _move(

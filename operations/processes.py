@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from operations import jobs
 from operations.collection import Collection
@@ -21,7 +22,7 @@ Child = subprocess.Popen[bytes]
 
 
 def start(collection: Collection, *arguments: str | int) -> Child:
-    """Run `job ID`, or `worker KIND...`. Ctrl-C does not reach the child: its parent decides."""
+    """Run `job ID`, `join ID` or `worker KIND...`. Ctrl-C does not reach the child: its parent decides."""
     command = [sys.executable, "-P", "-m", "operations.processes", *map(str, arguments)]
     child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True)
     assert child.stdin
@@ -64,16 +65,20 @@ def companion(collection: Collection, after: float = 0.5) -> Iterator[None]:
 
 def perform_in_child(collection: Collection, request: jobs.Request) -> Job:
     """Like `jobs.perform`, for a process that may have to crawl more than once."""
-    job = jobs.submit(collection, request)
-    with running(collection, "job", job.id) as child:
-        try:
-            child.wait()
-        except KeyboardInterrupt:
-            jobs.pause(collection, job.id)
-            raise
-    job = jobs.get_job(collection, job.id)
-    if job.state in ("queued", "running"):
-        raise ScenthoundError(f"The process of job {job.id} ended early; run the command again to go on")
+    return see_through(collection, jobs.submit(collection, request))
+
+
+def see_through(collection: Collection, job: Job) -> Job:
+    """Give the job to child processes until it has ended or is paused."""
+    while job.state in jobs.ACTIVE:
+        with running(collection, "job", job.id) as child:
+            try:
+                if child.wait():
+                    raise ScenthoundError(f"The process of job {job.id} ended early; run the command again to go on")
+            except KeyboardInterrupt:
+                jobs.pause(collection, job.id)
+                raise
+        job = jobs.patiently(partial(jobs.get_job, collection, job.id), threading.Event())
     return job
 
 
@@ -95,9 +100,9 @@ def _main(role: str, *arguments: str) -> None:
 
     threading.Thread(target=follow_parent, daemon=True).start()
     try:
-        collection = Collection(settings)
-        if role == "job":
-            jobs.finish(collection, int(arguments[0]), stopping=stopping)
+        collection = jobs.patiently(lambda: Collection(settings), stopping)
+        if role in ("job", "join"):
+            jobs.finish(collection, int(arguments[0]), stopping=stopping, join=role == "join")
         else:
             worker.work(collection, stopping, [kind for kind in jobs.HANDLERS if kind in arguments or not arguments])
     except Exception as error:

@@ -66,13 +66,15 @@ class _Foreman:
         for job in self._waiting():
             busy = sum(kind == job.kind for kind, _ in self.children.values())
             if job.id not in self.children and busy < SLOTS[job.kind]:
-                self.children[job.id] = job.kind, processes.start(self._collection, "job", job.id)
+                self.children[job.id] = job.kind, processes.start(self._collection, "join", job.id)
 
     def _waiting(self) -> list[Job]:
         with self._collection.database.read() as connection:
             dead = set(job_rows.dead_leases(connection))
             active = job_rows.active(connection, self._kinds)
-            return [job for job in active if dead.issuperset(job_rows.leases_of(connection, job.id))]
+            return [
+                job for job in active if jobs.takes_help(job) or dead.issuperset(job_rows.leases_of(connection, job.id))
+            ]
 
     def _reap(self) -> None:
         for job_id, (_, child) in list(self.children.items()):

@@ -4,12 +4,12 @@ import re
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from preprocessor.errors import ScenthoundError
+from preprocessor.errors import ScenthoundError, Unavailable
 
 if TYPE_CHECKING:
     from operations.collection import Collection
@@ -75,7 +75,7 @@ def run_job(collection: "Collection", request: "Request") -> "Job":
     job_id, run = jobs.begin(collection, request)
     stores_pages = request.kind in ("crawl", "import")
     with progress_bar(collection, job_id), processes.companion(collection) if stores_pages else nullcontext():
-        job = jobs.finish(collection, job_id, run)
+        job = processes.see_through(collection, jobs.finish(collection, job_id, run))
     return require_finished(job)
 
 
@@ -104,24 +104,26 @@ def progress_bar(collection: "Collection", job_id: int) -> Iterator[None]:
         thread.join()
 
 
+def _watch(collection: "Collection", job_id: int, done: threading.Event, seconds: float) -> Iterator["Job"]:
+    from operations.jobs import get_job
+
+    while not done.wait(seconds):
+        with suppress(Unavailable):
+            yield get_job(collection, job_id)
+
+
 def _draw(collection: "Collection", job_id: int, done: threading.Event) -> None:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-    from operations.jobs import get_job
-
     columns = BarColumn(24), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("starting", total=None)
-        while not done.wait(0.2):
-            job = get_job(collection, job_id)
+        for job in _watch(collection, job_id, done, 0.2):
             line = plain(job.progress.get("note") or job.title)
             bar.update(task, completed=job.progress.get("done", 0), total=job.progress.get("total"), description=line)
 
 
 def _log(collection: "Collection", job_id: int, done: threading.Event) -> None:
-    from operations.jobs import get_job
-
-    while not done.wait(10):
-        job = get_job(collection, job_id)
+    for job in _watch(collection, job_id, done, 10):
         note(f"{job.title}: {job.progress.get('done', 0):,} done. {job.progress.get('note', '')}")

@@ -5,6 +5,7 @@ import socket
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
@@ -72,7 +73,7 @@ def _find(connection: Connection, *conditions: ColumnElement[bool], limit: int |
 
 
 def take_lease(connection: Connection, job_id: int) -> int:
-    row = {"job_id": job_id, "machine": socket.gethostname(), "pid": os.getpid()}
+    row = {"job_id": job_id, "machine": _machine(), "pid": os.getpid()}
     statement = insert(leases).values(expires_at=time.time() + LEASE_SECONDS, **row).returning(leases.c.id)
     return int(connection.execute(statement).scalar_one())
 
@@ -94,12 +95,18 @@ def leases_of(connection: Connection, job_id: int) -> list[int]:
 
 def dead_leases(connection: Connection) -> list[int]:
     """Leases that ran out, and those of processes on this machine that are gone, which need not be waited for."""
-    here, now = socket.gethostname(), time.time()
+    here, now = _machine(), time.time()
     return [
         lease.id
         for lease in connection.execute(select(leases))
         if lease.expires_at < now or (lease.machine == here and not _is_alive(lease.pid))
     ]
+
+
+def _machine() -> str:
+    """Where process ids mean the same. Containers may share a host name, and not their process ids."""
+    namespace = Path("/proc/self/ns/pid")
+    return f"{socket.gethostname()} {namespace.stat().st_ino if namespace.exists() else ''}"
 
 
 def _is_alive(pid: int) -> bool:

@@ -20,13 +20,13 @@ _SIGNALS = {
     "flow": (0.5, "parents"),
     "under a wanted page": (-1.0, "parents"),
     "parent's words": (0.5, "parents"),
-    "words": (3.0, "words"),
-    "best word": (2.0, "words"),
+    "words": (4.5, "words"),
+    "best word": (2.5, "words"),
     "nearby words": (1.0, "words"),
     "anchor words": (1.5, "anchor"),
     "anchor shape": (1.5, "anchor"),
-    "list": (2.0, "siblings"),
-    "page": (2.0, "siblings"),
+    "list": (4.0, "siblings"),
+    "page": (3.0, "siblings"),
     "address words": (1.0, "address"),
     "folder": (1.0, "address"),
     "shape": (1.5, "address"),
@@ -42,8 +42,11 @@ _FIRMNESS = 2 / (0.5 + 0.5 * np.abs(_FIRST_WEIGHTS)) ** 2  # how hard each weigh
 _HUB_PAGES = 4  # a listing that led to this many wanted pages is worth nearly one itself
 _HUB_VALUE = 0.8
 _DOUBT = 2  # visits' worth of "nothing special" that a list, word or shape starts with
-_HOPE = 0.4  # a list that gives less sinks below the untried ones, even when nothing has given more
+_HOPE = 0.3  # a list that gives less sinks below the untried ones, even when nothing has given more
 _CURIOSITY = 0.1
+_HUBW = 4
+_EXC = 0
+_HD = 1
 _DOORWAY = 1.0  # for the links of a seed that is no example: a site's sections hang there, whatever they are called
 
 
@@ -86,6 +89,15 @@ def score(trail: Trail, evidence: Evidence) -> Floats:
     parts = matrix @ (_BY_REASON * weights[:, None])
     parts[:, REASONS.index("usual")] = intercept
     parts[:, REASONS.index("unexplored")] = _CURIOSITY * _unexplored(targets, groups, lessons, parents.counts)
+    hubs = np.log1p(
+        (
+            led_to
+            - usual * _sum(parents.pages, lessons[parents.targets] / parents.counts[parents.targets], size) * _EXC
+        ).clip(0)
+    ) / np.log(10)
+    a, k = np.hstack([trail.traits["anchor words"].arrays(), trail.traits["address words"].arrays()])
+    worth = _sum(k, hubs[a]) / (_sum(k, lessons[a]) + _HD)
+    parts[:, REASONS.index("anchor")] += _HUBW * _most(a, worth[k], size)
     from_seed = (np.array(trail.depths) == 0) * (1 - evidence.is_example)
     parts[:, REASONS.index("unexplored")] += _DOORWAY * _most(targets, from_seed[pages], size) * evidence.is_home
     return np.asarray(parts)

@@ -23,7 +23,6 @@ _ZONE_WEIGHTS = np.sqrt([1, 0.5, 0.2, 0.15])
 _OPENING_WORDS = 60
 _TEXT_WORDS = 2000
 _UNSEEN_PAGES = 30  # added to the sample's size, so that words shared by all of a few examples still count
-_LOW = 0.5
 _RIDGE = 6
 _SAMPLE_WEIGHT = 2.5  # of all the fetched pages together, against all the examples
 # From the usual score of an unwanted page to that of an example: where resemblance is one half, and how fast it rises.
@@ -72,7 +71,7 @@ class Nose:
         # A lone example has no other to resemble, so the best of the sample shows what a good score is.
         self._high = max(float(np.median(scores[:count]) if count > 1 else scores.max()), 1e-6)
         # When most pages are wanted, even the worst of them score well.
-        self._low = min(float(np.quantile(scores[count:], 0.15)), self._high * _LOW) if len(sample) > 3 else 0
+        self._low = min(float(np.quantile(scores[count:], 0.15)), self._high / 2) if len(sample) > 3 else 0
         self.held_out = self._resemblance(scores[count:])
 
     def sniff(self, scents: Sequence[Scent]) -> Floats:

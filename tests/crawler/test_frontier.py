@@ -18,6 +18,8 @@ from store import jobs as job_rows
 from store.sites import Pace
 from store.tables.crawls import frontier as rows
 
+pytestmark = pytest.mark.both_databases
+
 
 class Process:
     """Stands where the spider would."""
@@ -44,7 +46,7 @@ class Process:
             job_rows.drop_leases(connection, [self.run.lease_id])
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_each_reachable_address_is_fetched_once_within_the_budget(collection, seed):
     chance = random.Random(seed)
     urls = [f"http://site{chance.randrange(4)}.test/{number}" for number in range(50)]

@@ -7,6 +7,7 @@ from store import copies, pages
 from store.tables.pages import pages as table
 from tests.support.pages import html, store_pages
 
+pytestmark = pytest.mark.both_databases
 A, B, C = (f"http://site.test/{name}" for name in "abc")
 
 

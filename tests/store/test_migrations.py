@@ -7,6 +7,8 @@ import migrations
 from preprocessor.errors import Conflict
 from store.tables import metadata
 
+pytestmark = pytest.mark.both_databases
+
 
 def test_the_migrations_give_the_schema_that_the_code_expects(collection):
     with collection.database.read() as connection:
