@@ -25,16 +25,14 @@ RESTART_SECONDS = 1
 SHORT_TOKEN = 16
 
 
-def listen(settings: Settings) -> socket.socket:
+def listen(settings: Settings, remedy: str = "--port") -> socket.socket:
     host, port = settings.host.strip("[]"), settings.port
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=BACKLOG)
     except (OSError, TypeError) as error:  # TypeError: a host name that cannot be encoded
         cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
-        raise ScenthoundError(
-            f"Cannot listen on {host} port {port}: {cause}. Choose another with SCENTHOUND_PORT or SCENTHOUND_HOST"
-        ) from None
+        raise ScenthoundError(f"Cannot listen on {host} port {port}: {cause}. Choose another with {remedy}") from None
 
 
 def address_of(listener: socket.socket) -> str:
@@ -97,7 +95,8 @@ def _working(collection: Collection) -> Iterator[None]:
 @contextmanager
 def until_stopped() -> Iterator[None]:
     """Ctrl-C and SIGTERM both end the block, and neither is a failure."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # a crawl has its own way to stop
     with suppress(KeyboardInterrupt):
         yield
 
@@ -105,7 +104,7 @@ def until_stopped() -> Iterator[None]:
 @contextmanager
 def serving(collection: Collection) -> Iterator[None]:
     """Serve from a child process during the block, and after it until Ctrl-C or SIGTERM, unless the block raises."""
-    with listen(collection.settings) as listener:
+    with listen(collection.settings, "SCENTHOUND_PORT") as listener:
         announce(collection, listener)
         address = address_of(listener)
         command = [sys.executable, "-P", "-m", __name__, str(listener.fileno())]

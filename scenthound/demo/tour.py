@@ -15,6 +15,7 @@ from preprocessor.errors import ScenthoundError
 from scenthound import serving
 from scenthound.demo.web import Web, open_web
 from scenthound.terminal import count, note, require_finished, say
+from store.jobs import Job
 
 CATEGORIES = ("animals", "cars", "guitars")
 EXAMPLES = 5
@@ -47,10 +48,16 @@ def _build(collection: Collection, web: Web) -> None:
     started = time.monotonic()
     note(f"Crawling {count(len(web.homes), 'small site')} on this machine...")
     plan = crawls.make_plan(seeds=web.homes, delay=0)
-    crawl = require_finished(jobs.perform(collection, crawls.crawl_request(collection, plan)))
+    crawl = _perform(collection, crawls.crawl_request(collection, plan))
     note(f"Fetched {count(crawl.progress['done'], 'page')} in {time.monotonic() - started:.1f} s.")
     for name in CATEGORIES:
-        training = categories.add_category(collection, name, web.topics[name][:EXAMPLES])
-        require_finished(jobs.perform(collection, training))
+        _perform(collection, categories.add_category(collection, name, web.topics[name][:EXAMPLES]))
         size = categories.show_category(collection, name).size
         note(f"Learned {name} from {EXAMPLES} examples: {count(size, 'page')}.")
+
+
+def _perform(collection: Collection, request: jobs.Request) -> Job:
+    job = jobs.perform(collection, request)
+    if job.state == "paused":  # by Ctrl-C, and there will be no collection to go on with
+        raise KeyboardInterrupt
+    return require_finished(job)

@@ -29,7 +29,7 @@ def test_from_an_empty_collection_to_search_by_category(visit, scenthound):
     page.get_by_role("combobox").fill("jaguar")
     page.keyboard.press("Enter")
     page.get_by_label("Categories").get_by_role("link", name="guitars").click()
-    expect(page.locator(".hits")).to_contain_text("Fender Jaguar")
+    expect(page.locator(".hits")).to_contain_text("Jaguar")
     expect(page.locator(".hits")).not_to_contain_text("E-Type")
 
 

@@ -6,6 +6,7 @@ from fastapi import Request, Response
 
 from operations import crawls, jobs
 from operations.categories import list_categories
+from operations.collection import Collection
 from search_api.guards.operator_route import operator_router
 from search_api.service import Served
 from search_api.web.console.forms import Filled, attempt, show
@@ -26,12 +27,10 @@ def crawls_page(request: Request, collection: Served) -> Response:
 
 
 @router.post("/crawls")
-def launch(request: Request, collection: Served, form: Filled) -> Response:
+def start_crawl(request: Request, collection: Served, form: Filled) -> Response:
     def act() -> Response:
         options = {name: form[name] or None for name in _VALUES} | {name: form.lines(name) for name in _LISTS}
-        plan = crawls.make_plan(focus=form.every("focus"), **options)
-        crawl = jobs.submit(collection, crawls.crawl_request(collection, plan))
-        return redirect(request, f"/console/crawls/{crawl.id}")
+        return launch(request, collection, crawls.make_plan(focus=form.every("focus"), **options))
 
     return attempt(request, act, lambda: crawls_page(request, collection))
 
@@ -44,9 +43,20 @@ def crawl_page(request: Request, collection: Served, id: int) -> Response:
     return show(request, "crawl.html", report=report, job=job, plot=plot_harvest(report.harvest), taught=taught)
 
 
+@router.post("/crawls/{id}")
+def crawl_further(request: Request, collection: Served, id: int) -> Response:
+    """The same plan again goes on from the stored frontier, with a new budget."""
+    return launch(request, collection, crawls.make_plan(**crawls.report_crawl(collection, id).plan))
+
+
 @router.post("/jobs/{id}/{move}")
 def steer(
     request: Request, collection: Served, id: int, move: Literal["pause", "resume", "cancel"], form: Filled
 ) -> Response:
     _MOVES[move](collection, id)
     return redirect_back(request, form["next"], "/console")
+
+
+def launch(request: Request, collection: Collection, plan: crawls.CrawlPlan) -> Response:
+    crawl = jobs.submit(collection, crawls.crawl_request(collection, plan))
+    return redirect(request, f"/console/crawls/{crawl.id}")

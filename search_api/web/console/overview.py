@@ -6,8 +6,8 @@ from operations import categories, crawls, jobs
 from operations.status import status
 from search_api.guards.operator_route import operator_router
 from search_api.service import Served
+from search_api.web.console.crawling import launch
 from search_api.web.console.forms import Filled, attempt, show
-from search_api.web.rendering import redirect
 
 router = operator_router(prefix="/console")
 
@@ -33,7 +33,6 @@ def start(request: Request, collection: Served, form: Filled) -> Response:
         # Made first, so that a mistake in it leaves no category behind.
         plan = crawls.make_plan(seeds=form.lines("seeds"), focus=[name], **options)
         jobs.submit(collection, categories.add_category(collection, name, examples))
-        crawl = jobs.submit(collection, crawls.crawl_request(collection, plan))
-        return redirect(request, f"/console/crawls/{crawl.id}")
+        return launch(request, collection, plan)
 
     return attempt(request, act, lambda: start_page(request))

@@ -25,7 +25,7 @@ def follow(client, response, start):
 def test_a_chosen_category_leaves_the_others_in_sight(client):
     page = follow(client, client.get("/?q=jaguar"), "cars")
     assert texts(page, ".hit h2") == ["Jaguar E-Type"]
-    assert texts(page, ".categories a") == ["All results 4", "animals 2", "cats 2", "cars 1"]
+    assert texts(page, ".categories a") == ["All 4", "animals 2", "cats 2", "cars 1"]
     assert texts(page, ".categories [aria-current]") == ["cars 1"]
     assert texts(page, "mark") == ["jaguar"]
 
@@ -122,6 +122,8 @@ def test_a_crawl_is_scheduled_and_steered(client, submit):
     assert (len(plan["seeds"]), plan["max_depth"], plan["exclude"]) == (2, 0, ["*.pdf"])
     for move, state in (("pause", "paused"), ("resume", "queued"), ("cancel", "cancelled")):
         assert texts(submit(f"/console/jobs/1/{move}", next=page.url.path), ".state") == [state]
+    assert submit("/console/crawls/1").url.path == "/console/crawls/2"
+    assert client.get("/api/crawls/2").json()["plan"] == plan
 
 
 def test_a_category_is_managed_by_its_forms(submit):
