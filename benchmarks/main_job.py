@@ -29,10 +29,9 @@ def learn_and_search(scenthound: Scenthound, site: str) -> None:
         found = {page["url"] for page in scenthound.export("--category", "sql")}
         scores.append(f1(found.difference(examples), set(wanted).difference(examples)))
         titles = [hit["title"] for hit in scenthound.json("search", "index", "--category", "sql")["hits"]]
+        cost = f"{training.seconds:.1f} s, {training.peak_mb:.0f} MB"
         place = titles.index("CREATE INDEX") + 1 if "CREATE INDEX" in titles else "over 10"
-        print(
-            f"Seed {seed}: F1 {scores[-1]:.1f}, {training.seconds:.1f} s, {training.peak_mb:.0f} MB, CREATE INDEX at {place}"
-        )
+        print(f"Seed {seed}: F1 {scores[-1]:.1f}, {cost}, CREATE INDEX at {place}")
         scenthound("category", "remove", "sql")
     print(f"Mean F1 {mean(scores):.1f}")
 

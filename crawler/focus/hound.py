@@ -21,7 +21,6 @@ MAX_ADDRESSES = 60_000
 RESCORED = 500  # queued links whose rank may change in one round, besides the new ones
 
 _SAMPLE_PAGES = 300
-_REL, _POW = 0.5, 2
 _DEAD_END = 0.1  # what a dead link teaches, beside a page: lists of wanted pages have dead links too
 _CATEGORIZER_SHARE = 0.3
 _PROMISING = -1.0  # log-odds
@@ -141,9 +140,6 @@ class Hound:
         weight[self._dead] = _DEAD_END
         resemblance[pages] = list(self._resemblance.values())
         resemblance[judged] += _CATEGORIZER_SHARE * (list(self._verdicts.values()) - resemblance[judged])
-        if len(pages) > 10 and _REL:
-            order = resemblance[pages].argsort().argsort() / len(pages)
-            resemblance[pages] = (1 - _REL) * resemblance[pages] + _REL * order**_POW
         weight[pages] = weight[examples] = resemblance[examples] = is_example[examples] = 1
         words = np.max([nose.word_weights(self._vocabulary.size) for nose in self._noses], axis=0)
         return link_scorer.Evidence(resemblance, weight, is_example, _mask(self._home).astype(float), words)

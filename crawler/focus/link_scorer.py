@@ -44,9 +44,7 @@ _HUB_VALUE = 0.8
 _DOUBT = 2  # visits' worth of "nothing special" that a list, word or shape starts with
 _HOPE = 0.3  # a list that gives less sinks below the untried ones, even when nothing has given more
 _CURIOSITY = 0.1
-_HUBW = 4
-_EXC = 0
-_HD = 1
+_SIGNPOST = 4
 _DOORWAY = 1.0  # for the links of a seed that is no example: a site's sections hang there, whatever they are called
 
 
@@ -88,18 +86,11 @@ def score(trail: Trail, evidence: Evidence) -> Floats:
     weights, intercept = _learn(matrix[taught], value[taught], lessons[taught])
     parts = matrix @ (_BY_REASON * weights[:, None])
     parts[:, REASONS.index("usual")] = intercept
-    parts[:, REASONS.index("unexplored")] = _CURIOSITY * _unexplored(targets, groups, lessons, parents.counts)
-    hubs = np.log1p(
-        (
-            led_to
-            - usual * _sum(parents.pages, lessons[parents.targets] / parents.counts[parents.targets], size) * _EXC
-        ).clip(0)
-    ) / np.log(10)
-    a, k = np.hstack([trail.traits["anchor words"].arrays(), trail.traits["address words"].arrays()])
-    worth = _sum(k, hubs[a]) / (_sum(k, lessons[a]) + _HD)
-    parts[:, REASONS.index("anchor")] += _HUBW * _most(a, worth[k], size)
-    from_seed = (np.array(trail.depths) == 0) * (1 - evidence.is_example)
-    parts[:, REASONS.index("unexplored")] += _DOORWAY * _most(targets, from_seed[pages], size) * evidence.is_home
+    # Listings are too few to learn their worth from, so these have fixed weights.
+    parts[:, REASONS.index("anchor")] += _SIGNPOST * _signposts(trail, led_to, lessons)
+    is_doorway = _most(targets, ((np.array(trail.depths) == 0) * (1 - evidence.is_example))[pages], size)
+    unexplored = _unexplored(targets, groups, lessons, parents.counts)
+    parts[:, REASONS.index("unexplored")] = _CURIOSITY * unexplored + _DOORWAY * is_doorway * evidence.is_home
     return np.asarray(parts)
 
 
@@ -132,12 +123,23 @@ def _word_signals(trail: Trail, word_weights: Floats) -> dict[str, Floats]:
         total = _sum(addresses, word_weights[words], size)
         return np.asarray((total / np.sqrt(np.bincount(addresses, minlength=size) + 1)).clip(-1, 1))
 
-    own = np.hstack([trail.traits["anchor words"].arrays(), trail.traits["address words"].arrays()])
+    own = _own_words(trail)
     return {
         "words": mean(*own),
         "best word": np.sqrt(_most(own[0], word_weights[own[1]], size).clip(max=1)),
         "nearby words": mean(*trail.traits["nearby words"].arrays()),
     }
+
+
+def _own_words(trail: Trail) -> Indexes:
+    return np.hstack([trail.traits["anchor words"].arrays(), trail.traits["address words"].arrays()])
+
+
+def _signposts(trail: Trail, led_to: Floats, lessons: Floats) -> Floats:
+    """High for a link with a word that led to a rich listing before, as "Staff" may on every site."""
+    addresses, words = _own_words(trail)
+    worth = _sum(words, np.log10(1 + led_to)[addresses]) / (_sum(words, lessons[addresses]) + 1)
+    return _most(addresses, worth[words], len(lessons))
 
 
 def _record(addresses: Indexes, keys: Indexes, gain: Floats, weight: Floats) -> Floats:

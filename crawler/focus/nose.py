@@ -26,7 +26,7 @@ _UNSEEN_PAGES = 30  # added to the sample's size, so that words shared by all of
 _RIDGE = 6
 _SAMPLE_WEIGHT = 2.5  # of all the fetched pages together, against all the examples
 # From the usual score of an unwanted page to that of an example: where resemblance is one half, and how fast it rises.
-_MIDDLE, _STEEPNESS = 0.75, 5
+_MIDDLE, _STEEPNESS = 0.7, 5
 
 
 def scent_of(page: Page, vocabulary: Vocabulary) -> Scent:

@@ -13,7 +13,7 @@ MEANINGS = {
     "address": "how such addresses turned out",
     "site": "its site",
     "depth": "its distance from a seed",
-    "unexplored": "its list is little tried",
+    "unexplored": "it opens a part of the site that is little tried",
 }
 REASONS = tuple(MEANINGS)
 
