@@ -60,7 +60,7 @@ def plain_whoosh(pages: list[dict[str, Any]], folder: Path) -> Iterator[Ask]:
         def ask(words: str, category: str) -> int:
             results = searcher.search(parser.parse(words), filter=query.Term("categories", category), groupedby=facet)
             results.groups()
-            return len([hit.highlights("text", top=1) for hit in results])
+            return len([hit.highlights("text", top=1) for hit in results[:10]])  # grouping lifts the limit
 
         yield ask
 

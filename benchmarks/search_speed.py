@@ -9,6 +9,7 @@ import re
 import sys
 import tempfile
 import time
+from itertools import takewhile
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
@@ -22,7 +23,8 @@ from operations.settings import Settings
 from search_api.results import SearchRequest
 from search_api.searcher import Searcher
 
-QUERIES = 500
+QUERIES = 300
+RACE_SECONDS = 600  # OpenSearch can take seconds to highlight one long page
 
 
 def draw_queries(pages: list[dict[str, Any]], count: int) -> list[tuple[str, str]]:
@@ -44,16 +46,18 @@ def race(contestants: dict[str, Ask], pages: list[dict[str, Any]], warm_up: int)
     random.Random(0).shuffle(queries)
     times: dict[str, list[float]] = {name: [] for name in contestants}
     answered = dict.fromkeys(contestants, 0)
-    for words, category in queries:
+    deadline = time.monotonic() + RACE_SECONDS
+    for words, category in takewhile(lambda _: time.monotonic() < deadline, queries):
         for name, ask in contestants.items():
             start = time.perf_counter()
             answered[name] += ask(words, category) > 0
             times[name].append(1000 * (time.perf_counter() - start))
     figures = [(median(each[warm_up:]), quantiles(each[warm_up:], n=20)[-1]) for each in times.values()]
     for name, (middle, high) in zip(times, figures, strict=True):
-        share = answered[name] / len(queries)
+        share = answered[name] / len(times[name])
         print(f"{name}, {len(pages):,} pages: median {middle:.1f} ms, 95th {high:.1f} ms; hits for {share:.0%}")
-    print(f"  ratios: {figures[1][0] / figures[0][0]:.1f} and {figures[1][1] / figures[0][1]:.1f}")
+    print(f"  ratios: {figures[1][0] / figures[0][0]:.1f} and {figures[1][1] / figures[0][1]:.1f}", end="")
+    print(f", over {len(times[name]) - warm_up} queries")
 
 
 def reindex(scenthound: Scenthound, engine: str) -> None:
@@ -81,7 +85,7 @@ def whoosh_in_process(scenthound: Scenthound, scratch: Path) -> None:
         return len(searcher.search(SearchRequest(words, [category])).hits)
 
     with plain_whoosh(pages, scratch) as peer:
-        race({"Scenthound on Whoosh": ask, "Whoosh as its manual shows": peer}, pages, warm_up=100)
+        race({"Scenthound on Whoosh": ask, "Whoosh as its manual shows": peer}, pages, warm_up=10)
 
 
 def tantivy_by_http(scenthound: Scenthound, peer_address: str) -> None:
