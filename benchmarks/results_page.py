@@ -6,9 +6,9 @@ python -m benchmarks.results_page FOLDER
 import argparse
 import random
 import re
+import secrets
 import statistics
 import tempfile
-import time
 from collections.abc import Sequence
 from http.client import HTTPConnection
 from pathlib import Path
@@ -20,7 +20,8 @@ BASE = "https://manual.test/"
 CATEGORIES = 3
 EXAMPLES = 10
 QUERIES = 200
-ROUNDS = 3
+ROUNDS = 5
+TOKEN = secrets.token_hex()
 ROUTES = {"JSON": "/api/search", "page": "/"}
 
 
@@ -44,20 +45,28 @@ def queries_from(titles: list[str]) -> list[str]:
 
 
 def time_routes(address: str, searches: Sequence[dict[str, str]]) -> dict[str, list[float]]:
-    """Milliseconds for each search by each route: the least of a few rounds, in which the routes take turns first."""
+    """The server's CPU milliseconds for one search, by route and round. A busy machine distorts waiting time more."""
     connection = HTTPConnection(address.removeprefix("http://"))
-    best = {name: [float("inf")] * len(searches) for name in ROUTES}
-    for turn in range(ROUNDS):
-        for number, search in enumerate(searches):
-            for name in sorted(ROUTES, reverse=(turn + number) % 2 == 0):
-                started = time.perf_counter()
-                connection.request("GET", f"{ROUTES[name]}?{urlencode(search)}")
-                response = connection.getresponse()
-                response.read()
-                if response.status != 200:
-                    raise RuntimeError(f"{ROUTES[name]} answered {response.status} to {search}")
-                best[name][number] = min(best[name][number], 1000 * (time.perf_counter() - started))
-    return best
+
+    def get(path: str, **headers: str) -> bytes:
+        connection.request("GET", path, headers=headers)
+        response = connection.getresponse()
+        if response.status != 200:
+            raise RuntimeError(f"{path} answered {response.status}")
+        return response.read()
+
+    def cpu_seconds() -> float:
+        metrics = get("/metrics", Authorization=f"Bearer {TOKEN}")
+        return float(re.findall(rb"(?m)^process_cpu_seconds_total (\S+)", metrics)[0])
+
+    spent: dict[str, list[float]] = {name: [] for name in ROUTES}
+    for _ in range(ROUNDS):
+        for name, path in ROUTES.items():
+            before = cpu_seconds()
+            for search in searches:
+                get(f"{path}?{urlencode(search)}")
+            spent[name].append(1000 * (cpu_seconds() - before) / len(searches))
+    return spent
 
 
 def main() -> None:
@@ -65,13 +74,13 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     with tempfile.TemporaryDirectory() as scratch:
-        scenthound = Scenthound(Path(scratch))
+        scenthound = Scenthound(Path(scratch), token=TOKEN)
         scenthound("import", folder, "--base-url", BASE)
         pages = sorted(scenthound.export(), key=lambda page: page["url"])
         names = teach(scenthound, [page["url"] for page in pages])
         plain = [{"q": query} for query in queries_from([page["title"] for page in pages])]
         kinds = {"all pages": plain, "one category": [search | {"category": names[0]} for search in plain]}
-        print(f"{len(pages):,} pages, {QUERIES} queries. Median milliseconds:\n")
+        print(f"{len(pages):,} pages, {QUERIES} queries. CPU milliseconds a search, in the median round:\n")
         print("| Engine | Search in | JSON | Page | Ratio |\n|---|---|---|---|---|")
         for engine in ("whoosh", "tantivy"):
             scenthound("reindex", "--engine", engine)
