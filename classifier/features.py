@@ -150,6 +150,6 @@ def _stems(words: Words, rows: Indexes, language: str) -> _Occurrences:
     return _Occurrences(len(_ZONES), np.repeat(stems, np.diff(distinct)), rows, words, numbers)
 
 
-@lru_cache(4)
+@lru_cache(8)
 def _stem_hasher(language: str) -> Callable[[bytes], int]:
     return lru_cache(2**17)(lambda word: crc32(stem([word.decode()], language)[0].encode()) % 2**_HASH_BITS)
