@@ -39,11 +39,12 @@ def save(connection: Connection, category_id: int, said: Mapping[str, bool], ans
 
 def of_category(connection: Connection, category_id: int) -> list[Example]:
     query = (
-        select(*examples.c["url", "wanted", "answer", "problem"], pages.c.id, _ORIGINAL, pages.c.role)
+        select(*examples.c["url", "wanted", "answer", "problem"], pages.c.id.label("page_id"), pages.c.role)
+        .add_columns(_ORIGINAL.label("original_id"))
         .outerjoin(pages, pages.c.key == examples.c.key)
         .where(examples.c.category_id == category_id)
     )
-    return sorted((Example(*row) for row in connection.execute(query)), key=lambda example: example.url)
+    return sorted((Example(**row) for row in connection.execute(query).mappings()), key=lambda example: example.url)
 
 
 def remove(connection: Connection, category_id: int, urls: Collection[str]) -> None:
