@@ -80,6 +80,4 @@ if __name__ == "__main__":
             large.step(chance)
         for name in ("leasing", "adding"):
             times = [median(getattr(trial, name)) * 1000 for trial in (small, large)]
-            print(
-                f"{name}: {times[0]:.0f} ms at {small.rows:,} rows, {times[1]:.0f} ms at {large.rows:,}: {times[1] / times[0]:.2f}x"
-            )
+            print(f"{name}: {times[0]:.0f} ms at {small.rows:,} rows, {times[1]:.0f} ms at {large.rows:,}")

@@ -97,7 +97,8 @@ class Ledger:
             changed |= steering.record(connection, ranked) if steering else set()
             crawl.reorder(connection, changed)
             fetched = self._count(connection, visits, leaving=capacity is None)
-            return dispatch(connection, crawl, capacity, fetched, steering and steering.window) if capacity else Work()
+            window = steering.window if steering else None
+            return dispatch(connection, crawl, capacity, fetched, window) if capacity else Work()
 
     def _decide_roles(self, connection: Connection, visits: list[Visit]) -> None:
         """With --only-matching, a page is searchable while it matches. Any other crawl that reaches it lifts that."""

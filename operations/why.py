@@ -1,7 +1,7 @@
 """What happened to an address, and why."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 
@@ -46,17 +46,13 @@ def why(collection: Collection, address: str) -> Why:
         outcome = min(seen, key=lambda each: each.state in ("out_of_scope", "excluded", "too_deep"), default=None)
         state, reason = _verdict(connection, url, page, outcome)
         categories = labels.of_pages(connection, [page.id])[page.id] if page else []
-    return Why(
-        url,
-        state,
-        reason,
-        page and page.id,
-        *((outcome.parent, outcome.depth, outcome.job_id) if outcome else (None, None, None)),
-        [name for name, _ in categories],
-        round(reasons.chance_of(outcome.rank), 3) if outcome and outcome.reasons else None,
-        _reasons(outcome.reasons) if outcome and outcome.reasons else {},
-        _notes(page, outcome),
-    )
+    names = [name for name, _ in categories]
+    found = Why(url, state, reason, page.id if page else None, categories=names, notes=_notes(page, outcome))
+    if outcome:
+        found = replace(found, parent=outcome.parent, depth=outcome.depth, job_id=outcome.job_id)
+    if outcome and outcome.reasons:
+        found = replace(found, priority=round(reasons.chance_of(outcome.rank), 3), reasons=_reasons(outcome.reasons))
+    return found
 
 
 def _verdict(connection: Connection, url: str, page: Facts | None, outcome: Outcome | None) -> tuple[str, str]:

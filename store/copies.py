@@ -13,9 +13,8 @@ from preprocessor.likeness import MIN_WORDS, Traits, Wording, is_near_copy, is_s
 from preprocessor.urls import is_web, origin_of, path_of
 from store.database import batches
 from store.packing import canonical_key, unpack_tokens
-from store.tables.pages import contents, pages
+from store.tables.pages import SERVED_ROLES, contents, pages
 
-_SERVED_ROLES = ("page", "matching")  # store.pages.SERVED, which cannot be imported from here
 _CANDIDATES = 3  # of each kind, for each page
 _BATCH = 100  # the tokens of a batch and of its candidates are in memory together
 
@@ -48,7 +47,7 @@ def _candidates() -> Select[*tuple[Any, ...]]:
     """For each page, a few others that may be its copies. Each is one step along an index, however many there are."""
     other = pages.alias("other")
     alike = select(other.c.id).where(
-        other.c.id != pages.c.id, other.c.private == pages.c.private, other.c.role.in_(_SERVED_ROLES)
+        other.c.id != pages.c.id, other.c.private == pages.c.private, other.c.role.in_(SERVED_ROLES)
     )
 
     def first(count: int, condition: ColumnElement[bool], *order: ColumnElement[Any]) -> list[ColumnElement[Any]]:
@@ -66,7 +65,7 @@ def _candidates() -> Select[*tuple[Any, ...]]:
             *first(_CANDIDATES, titled & other.c.words.between(words, words + slack), other.c.words),
             *first(_CANDIDATES, titled & other.c.words.between(words - slack, words - 1), other.c.words.desc()),
         )
-        .where(pages.c.id.in_(bindparam("ids", expanding=True)), pages.c.role.in_(_SERVED_ROLES))
+        .where(pages.c.id.in_(bindparam("ids", expanding=True)), pages.c.role.in_(SERVED_ROLES))
         .order_by(pages.c.id)
     )
 

@@ -11,7 +11,7 @@ from store import copies, forgetting, outbox
 from store.database import batches
 from store.packing import PackedPage, key_of, unpack_body, unpack_headers, unpack_links, unpack_text, unpack_tokens
 from store.tables.categories import examples, page_categories
-from store.tables.pages import contents, pages, sources
+from store.tables.pages import SERVED_ROLES, contents, pages, sources
 
 Role = Literal[
     "example",  # a file given as an example: it only trains
@@ -22,8 +22,7 @@ Role = Literal[
 ]
 _RANK: dict[Role, int] = {"example": 0, "background": 1, "hidden": 2, "matching": 2, "page": 3}
 
-# The pages that search, export and the counts may show.
-SERVED: ColumnElement[bool] = pages.c.role.in_(("page", "matching"))
+SERVED: ColumnElement[bool] = pages.c.role.in_(SERVED_ROLES)
 _CRAWLED = pages.c.role.in_(("page", "matching", "hidden"))
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from statistics import mode
 
 import numpy as np
@@ -23,7 +24,8 @@ RESCORED = 500  # queued links whose rank may change in one round, besides the n
 _SAMPLE_PAGES = 300
 _DEAD_END = 0.1  # what a dead link teaches, beside a page: lists of wanted pages have dead links too
 _CATEGORIZER_SHARE = 0.3
-_PROMISING = -1.0  # log-odds
+_DRY_PAGES, _DRY = 12, 0.15  # the trail has gone cold when the latest pages resemble the examples less than this
+_PROMISING = -1.0  # in log-odds, with some allowance for a crawl that has found little
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,9 +99,10 @@ class Hound:
             self._fetchable.append(self._may_fetch(url))
             self._home.append(self._is_home(url))
         self._parts = link_scorer.score(trail, self._evidence())
+        waiting = _mask(self._fetchable) & ~_mask(trail.visited)
+        self._send_scouts(np.flatnonzero(waiting))
         ranks = (EVEN - self._parts.sum(axis=1)).clip(1, 2 * EVEN)
         given = self._ranks = np.append(self._ranks, np.full(len(ranks) - len(self._ranks), np.nan))
-        waiting = _mask(self._fetchable) & ~_mask(trail.visited)
         moved = np.flatnonzero(waiting & (np.abs(ranks - given) > 0.02))
         best = moved[np.argsort(np.minimum(ranks, given)[moved], kind="stable")[:RESCORED]]
         chosen = np.concatenate([np.flatnonzero(waiting & np.isnan(given)), best])
@@ -117,9 +120,19 @@ class Hound:
 
     def promising(self) -> list[str]:
         """The unvisited addresses that looked good at the last `rescore`, wherever they lie."""
-        odds = self._parts.sum(axis=1) - self._parts[:, REASONS.index("site")].clip(max=0)
+        usual, site = (self._parts[:, REASONS.index(name)].clip(max=0) for name in ("usual", "site"))
+        odds = self._parts.sum(axis=1) - site - usual / 2
         unvisited = ~_mask(self._trail.visited)[: len(odds)]
         return [self._trail.urls[number] for number in np.flatnonzero(unvisited & (odds > _PROMISING))]
+
+    def _send_scouts(self, waiting: NDArray[np.intp]) -> None:
+        """While the best links give nothing, the scores cannot be trusted: part of each round goes breadth-first."""
+        latest = [self._resemblance[number] for number in islice(reversed(self._scents), _DRY_PAGES)]
+        if len(waiting) and len(latest) == _DRY_PAGES and np.mean(latest) < _DRY:
+            odds = self._parts.sum(axis=1)
+            nearest = np.lexsort((-odds[waiting], np.array(self._trail.depths)[waiting]))
+            scouts = waiting[nearest[: window(len(self._scents)) // 3]]
+            self._parts[scouts, REASONS.index("unexplored")] += odds[waiting].max() - odds[scouts] + 0.1
 
     def _sniff(self) -> None:
         numbers = list(self._scents)

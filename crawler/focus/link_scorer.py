@@ -78,7 +78,8 @@ def score(trail: Trail, evidence: Evidence) -> Floats:
         # The examples come from elsewhere, so they teach about words and shapes, and not about places.
         weight = lessons if name in ("list", "page", "site", "folder") else evidence.weight
         worth = value if name.endswith("words") else evidence.resemblance
-        signals[name] = _record(*(pairs.get(name) or trail.traits[name].arrays()), worth - max(usual, _HOPE), weight)
+        addresses, keys = pairs.get(name) or trail.traits[name].arrays()
+        signals[name] = _record(addresses, keys, worth - max(usual, _HOPE), weight)
 
     matrix = np.column_stack([signals[name] for name in _SIGNALS])
     taught = np.flatnonzero(lessons * parents.counts)

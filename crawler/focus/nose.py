@@ -79,7 +79,7 @@ class Nose:
         if not scents:
             return np.zeros(0)
         rows, keys, values = self._weigh(scents)
-        return self._resemblance(np.bincount(rows, values * self._weights[keys], len(scents)))
+        return self._resemblance(np.bincount(rows, values * self._weights[keys], len(scents)).astype(float))
 
     def word_weights(self, words: int) -> Floats:
         """How strongly each word speaks for the category: about 1 for the best."""

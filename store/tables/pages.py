@@ -2,6 +2,8 @@ from sqlalchemy import BigInteger, Boolean, Column, Date, Double, ForeignKey, In
 
 from store.tables.base import Id, metadata
 
+SERVED_ROLES = ("page", "matching")  # those that search, export and the counts may show
+
 pages = Table(
     "pages",
     metadata,

@@ -65,7 +65,7 @@ def simulate(hound, budget):
 
 @pytest.mark.parametrize("topic", TOPICS)
 def test_it_tunnels_through_listings_and_learns_which_list_is_wanted(topic):
-    fetched = simulate(hound_for(topic), 60)
+    fetched = simulate(hound_for(topic), 70)
     assert set(ARTICLES[topic][4:]) <= set(fetched)
     assert len(fetched) == len(set(fetched))
 
@@ -144,10 +144,9 @@ def test_a_killed_crawl_keeps_its_budget_and_its_scent(scenthound, web):
 
 
 def test_when_the_scope_runs_dry_it_points_outside(scenthound, web):
-    away = "".join(f'<a href="http://birds.test/nest/{n}">feather nest wing</a>' for n in range(5))
-    web.routes["/"] = html("Home", f"<p>{TOPICS['birds']}</p><p>{away}</p>")
-    assert (
-        "5 promising links outside it. To follow them, add --scope web"
-        in scenthound("crawl", "--focus", "nature").stdout
-    )
+    for listing, anchor in ((ARTICLES["birds"][-1], "feather nest wing"), (ARTICLES["cars"][-1], "engine wheel brake")):
+        away = (f'<a href="http://away.test/{anchor[:3]}/{number}">{anchor}</a>' for number in range(5))
+        web.routes[listing] += f"<p>{' '.join(away)}</p>"
+    summary = scenthound("crawl", "--focus", "nature").stdout
+    assert "5 promising links outside it. To follow them, add --scope web" in summary
     assert "no category 'fish'" in scenthound("crawl", "--focus", "fish", status=1).stderr
