@@ -96,7 +96,9 @@ class Lane:
             return Visit(entry, "robots", rule)
         answer, started = await self._get(entry.url, task.validators, any_type=entry.listing)
         if isinstance(answer, Answer) and (detour := _session_detour(entry.url, answer)):
-            answer, started = await self._get(detour, {}) if not rules.forbidding(detour) else (answer, started)
+            answer, started = (
+                await self._get(detour, {}, insist=True) if not rules.forbidding(detour) else (answer, started)
+            )
         result = visits.read_answer(entry, answer)
         if isinstance(result, Visit) and result.tried:
             self._back_off(answer, started, entry.attempts, result.detail or "")
@@ -137,11 +139,12 @@ class Lane:
     async def _get(
         self, url: str, headers: dict[str, str], *, any_type: bool = False, insist: bool = False
     ) -> tuple[Answer | NoAnswer, float]:
+        """The answer, and when it was asked for. `insist` waits out a long delay, for a step that cannot be put off."""
         connections = self._road.downloader.connections
         async with self._gate:
             while True:
                 wait = max(self.pace.next_at, (self.pace.last_at or 0) + self._delay) - time.time()
-                if wait > max(LOOKAHEAD_SECONDS, self._road.delay if insist else 0) or self._is_resting(wait):
+                if wait > max(LOOKAHEAD_SECONDS, self._delay if insist else 0) or self._is_resting(wait):
                     self.pace.next_at = time.time() + wait
                     raise _HandBack
                 if wait > 0:

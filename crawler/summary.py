@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from crawler.plan import CrawlPlan
 from crawler.visits import MAX_HOPS
 from store import outcomes, sites
 from store.frontier import FETCHED, State
@@ -51,9 +50,9 @@ class Summary:
     limits: list[str]  # the plan's limits that were reached
 
 
-def summarize(connection: Connection, crawl_id: int, job_id: int, plan: CrawlPlan) -> Summary:
+def summarize(connection: Connection, crawl_id: int, job_id: int, max_pages: int) -> Summary:
     counts = outcomes.counts(connection, crawl_id, job_id)
-    spent = sum(counts.get(state, 0) for state in FETCHED) >= plan.max_pages
+    spent = sum(counts.get(state, 0) for state in FETCHED) >= max_pages
     reached = {
         "max_pages": spent and counts.get("queued"),
         "max_pages_per_site": outcomes.capped_sites(connection, crawl_id),

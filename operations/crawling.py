@@ -25,7 +25,7 @@ CURVE_POINTS = 100
 
 def run_crawl(run: jobs.Run) -> None:
     collection = run.collection
-    plan = CrawlPlan(**run.job.spec)
+    plan = CrawlPlan(**run.spec)
     if not collection.settings.proxy and getproxies().keys() & {"http", "https", "all"}:
         logger.warning("The proxy in the environment is not used. To crawl through one, set SCENTHOUND_PROXY.")
     is_errand = run.job.kind == "fetch"  # named pages only, for a training or for `classify`
@@ -39,8 +39,8 @@ def run_crawl(run: jobs.Run) -> None:
     run.check()
     _leave_unless_last(run)
     with collection.database.read() as connection:
-        account = summary.summarize(connection, crawl_id, run.job.id, plan)
-        ends = summary.ends(connection, crawl_id, plan.seeds)
+        account = summary.summarize(connection, crawl_id, run.job.id, plan.max_pages)
+        ends = {} if account.sites else summary.ends(connection, crawl_id, plan.seeds)
     with run.write() as connection:
         run.report(connection, summary=asdict(account))
     if is_errand:
@@ -49,7 +49,7 @@ def run_crawl(run: jobs.Run) -> None:
     settle(run)
     if focus_ids:
         _record_harvest(run, crawl_id, focus_ids)
-    if not account.sites and not any(end.state in (*FETCHED, "held", "listing") for end in ends.values()):
+    if ends and not any(end.state in (*FETCHED, "held", "listing") for end in ends.values()):
         causes = [f"{url}: {summary.describe_end(url, end)}" for url, end in ends.items()]
         more = f"; and {len(causes) - LISTED_SEEDS} more" if len(causes) > LISTED_SEEDS else ""
         raise ScenthoundError(f"No seed could be fetched. {'; '.join(causes[:LISTED_SEEDS])}{more}")

@@ -74,12 +74,13 @@ def focus_of(connection: Connection, plan: CrawlPlan) -> list[Category]:
 def refresh_requests(collection: Collection, **changes: object) -> list[jobs.Request]:
     """A refresh of each crawl that the collection has had, with its own scope and limits unless these change them."""
     with collection.database.read() as connection:
-        plans = [CrawlPlan(**job.spec) for job in job_rows.recent(connection, None, "crawl") if "crawl" in job.progress]
-    latest = {plan.identity(): plan for plan in reversed(plans)}
+        begun = [job for job in job_rows.recent(connection, None, "crawl") if "crawl" in job.progress]
+        latest = {job.progress["crawl"]: job.id for job in reversed(begun)}
+        specs = [job_rows.spec_of(connection, job_id) for job_id in latest.values()]
     if not latest:
         raise InvalidInput("There is no earlier crawl to refresh; name the addresses to start from")
     given = {"refresh": True, "every": None} | {name: value for name, value in changes.items() if value is not None}
-    return [crawl_request(collection, make_plan(**plan.model_dump() | given)) for plan in latest.values()]
+    return [crawl_request(collection, make_plan(**spec | given)) for spec in specs]
 
 
 def report_crawl(collection: Collection, job_id: int) -> CrawlReport:
@@ -87,18 +88,18 @@ def report_crawl(collection: Collection, job_id: int) -> CrawlReport:
         job = job_rows.get(connection, job_id)
         if job.kind != "crawl":
             raise NotFound(f"Job {job_id} is not a crawl")
-        summary = None
+        spec, summary = job_rows.spec_of(connection, job_id), None
         if job.ended_at and "summary" in job.progress:
             summary = Summary(**job.progress["summary"])  # a later job may have moved the frontier on
         elif "crawl" in job.progress:
-            summary = summarize(connection, job.progress["crawl"], job.id, CrawlPlan(**job.spec))
+            summary = summarize(connection, job.progress["crawl"], job.id, spec["max_pages"])
     has_run_dry = job.state == "finished" and summary is not None and "max_pages" not in summary.limits
     return CrawlReport(
         job.id,
         job.state,
         job.error,
         job.progress.get("done", 0),
-        job.spec,
+        spec,
         job.due_at,
         job.started_at,
         job.ended_at,

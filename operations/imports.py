@@ -48,7 +48,7 @@ def run_import(run: jobs.Run) -> None:
     from crawler.parser_pool import ParserPool
     from operations.settling import settle
 
-    collection, spec = run.collection, run.job.spec
+    collection, spec = run.collection, run.spec
     intake = Intake(collection.database, collection.settings, "background" if spec["background"] else "page")
     tally = Tally()
     broken: list[str] = []

@@ -47,6 +47,7 @@ class Run:
 
     collection: Collection
     job: Job
+    spec: dict[str, Any]
     lease_id: int
     stopping: threading.Event = field(default_factory=threading.Event)
 
@@ -170,7 +171,8 @@ def enqueue(connection: Connection, request: Request, due_at: float | None = Non
     if job is None or job.state in ("finished", "cancelled"):
         return jobs.add(connection, request.kind, key, request.title, request.spec, due_at)
     state = "running" if job.state == "running" else "queued"
-    jobs.change(connection, job.id, state=state, spec=request.spec, error=None, ended_at=None, due_at=due_at)
+    jobs.change(connection, job.id, state=state, error=None, ended_at=None, due_at=due_at)
+    jobs.set_spec(connection, job.id, request.spec)
     return job.id
 
 
@@ -190,7 +192,8 @@ def _lease(collection: Collection, connection: Connection, job_id: int, join: bo
     if job.state not in ACTIVE or (jobs.leases_of(connection, job_id) and not (join and takes_help(job))):
         return None
     jobs.change(connection, job_id, state="running", started_at=job.started_at or time.time())
-    return Run(collection, jobs.get(connection, job_id), jobs.take_lease(connection, job_id))
+    spec = jobs.spec_of(connection, job_id)
+    return Run(collection, jobs.get(connection, job_id), spec, jobs.take_lease(connection, job_id))
 
 
 def _execute(run: Run, stopping: threading.Event, nested: bool) -> None:
@@ -229,8 +232,8 @@ def _end(run: Run, state: State | None, message: str | None) -> None:
         if state and job.state == "running":
             now = time.time()
             jobs.change(connection, job.id, state=state, error=message, ended_at=None if state == "paused" else now)
-            if state != "paused" and (every := job.spec.get("every")):
-                jobs.add(connection, job.kind, job.key, job.title, job.spec, now + every)
+            if state != "paused" and (every := run.spec.get("every")):
+                jobs.add(connection, job.kind, job.key, job.title, run.spec, now + every)
         jobs.drop_leases(connection, [run.lease_id])
 
 

@@ -21,4 +21,4 @@ def run_reindex(run: Run) -> None:
             with run.write() as connection:
                 run.report(connection, done=total - left, total=total)
 
-    run.collection.index.rebuild(run.job.spec["engine"], run.job.id, step)
+    run.collection.index.rebuild(run.spec["engine"], run.job.id, step)

@@ -17,6 +17,8 @@ logger = logging.getLogger(__name__)
 # Jobs at a time, for each kind on its own, so that a training never waits behind a crawl.
 SLOTS: dict[Kind, int] = {"crawl": 4, "fetch": 2, "import": 1, "train": 1, "reindex": 1}
 POLL_SECONDS = 0.25
+GATHER_SECONDS = 0.7  # an index commit has a fixed cost, so changes wait for company unless there is a backlog
+BACKLOG = 500
 RETRAIN_SECONDS = 3
 RETRY_SECONDS = 3
 MAX_CRASHES = 3
@@ -25,22 +27,22 @@ MAX_CRASHES = 3
 def work(collection: Collection, stopping: threading.Event, kinds: Sequence[Kind] = tuple(SLOTS)) -> None:
     """Until `stopping` is set. Jobs under way are then left for the next worker."""
     foreman = _Foreman(collection, kinds)
-    thread = threading.Thread(target=_repeat, args=(foreman.tend, stopping))
+    thread = threading.Thread(target=_repeat, args=(foreman.tend, stopping, POLL_SECONDS))
     thread.start()
     try:
-        _repeat(collection.index.drain, stopping)
+        _repeat(lambda: collection.index.drain() >= BACKLOG, stopping, GATHER_SECONDS)
     finally:
         stopping.set()
         thread.join()
         processes.stop(*(child for _, child in foreman.children.values()))
 
 
-def _repeat(step: Callable[[], object], stopping: threading.Event) -> None:
-    """A step that had work goes again at once. One that fails, as when the database restarts, goes again later."""
+def _repeat(step: Callable[[], object], stopping: threading.Event, pause: float) -> None:
+    """A step that returns true goes again at once. One that fails, as when the database restarts, goes again later."""
     last_complaint = None
     while not stopping.is_set():
         try:
-            stopping.wait(0 if step() else POLL_SECONDS)
+            stopping.wait(0 if step() else pause)
         except Exception as error:
             complaint = explain(error)
             if complaint is None or complaint != last_complaint:

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from preprocessor.errors import NotFound
-from store.tables.jobs import jobs, leases
+from store.tables.jobs import jobs, leases, specs
 
 Kind = Literal["crawl", "fetch", "import", "train", "reindex"]
 State = Literal["queued", "running", "paused", "finished", "cancelled", "failed"]
@@ -26,7 +26,6 @@ class Job:
     key: int
     title: str
     state: State
-    spec: dict[str, Any]
     progress: dict[str, Any]  # `done`, `total` and `note` feed the progress bar; the rest belongs to the kind
     error: str | None
     due_at: float
@@ -35,9 +34,19 @@ class Job:
 
 
 def add(connection: Connection, kind: Kind, key: int, title: str, spec: dict[str, Any], due_at: float) -> int:
-    row = {"kind": kind, "key": key, "title": title, "spec": spec, "due_at": due_at}
+    row = {"kind": kind, "key": key, "title": title, "due_at": due_at}
     statement = insert(jobs).values(state="queued", progress={}, **row).returning(jobs.c.id)
-    return int(connection.execute(statement).scalar_one())
+    job_id = int(connection.execute(statement).scalar_one())
+    connection.execute(insert(specs).values(job_id=job_id, spec=spec))
+    return job_id
+
+
+def spec_of(connection: Connection, job_id: int) -> dict[str, Any]:
+    return dict(connection.execute(select(specs.c.spec).where(specs.c.job_id == job_id)).scalar_one())
+
+
+def set_spec(connection: Connection, job_id: int, spec: dict[str, Any]) -> None:
+    connection.execute(update(specs).where(specs.c.job_id == job_id).values(spec=spec))
 
 
 def get(connection: Connection, job_id: int, *, lock: bool = False) -> Job:

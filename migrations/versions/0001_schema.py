@@ -85,7 +85,6 @@ def upgrade() -> None:
         sa.Column("key", sa.BigInteger(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
-        sa.Column("spec", sa.JSON(), nullable=False),
         sa.Column("progress", sa.JSON(), nullable=False),
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("due_at", sa.Double(), nullable=False),
@@ -226,6 +225,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("page_id", name=op.f("pk_sources")),
     )
     op.create_index(op.f("ix_sources_digest"), "sources", ["digest"], unique=False)
+    op.create_table(
+        "specs",
+        sa.Column("job_id", Id, autoincrement=False, nullable=False),
+        sa.Column("spec", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("fk_specs_job_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("job_id", name=op.f("pk_specs")),
+    )
     op.create_table(
         "outbox",
         sa.Column("id", Id, nullable=False),

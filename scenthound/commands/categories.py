@@ -35,7 +35,7 @@ MethodOption = Annotated[Method | None, typer.Option(help="How it is learned. A 
 @category.command()
 def add(
     name: Name,
-    examples: Annotated[list[str] | None, typer.Argument(metavar="[URL|FILE|FOLDER]...")] = None,
+    examples: Annotated[list[str] | None, typer.Argument(metavar="URL|FILE|FOLDER")] = None,
     url_list: Annotated[
         Path | None, typer.Option("--from", metavar="LIST", help="A file of URLs, or a CSV with a url column.")
     ] = None,
@@ -105,7 +105,7 @@ def show(name: Name, as_json: JsonFlag = False) -> None:
 
 @category.command()
 def train(
-    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="By default, all.")] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="NAME", help="By default, all.")] = None,
     method: MethodOption = None,
     as_json: JsonFlag = False,
 ) -> None:

@@ -24,7 +24,7 @@ _RAISE = {
 
 @app.command()
 def crawl(
-    urls: Annotated[list[str] | None, Argument(metavar="[URL]...", help="Addresses to start from.")] = None,
+    urls: Annotated[list[str] | None, Argument(metavar="URL", help="Addresses to start from.")] = None,
     url_list: Annotated[
         Path | None, Option("--from", metavar="LIST", help="A file of addresses, or a CSV with a url column.")
     ] = None,

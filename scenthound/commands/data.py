@@ -16,7 +16,7 @@ app = typer.Typer()
 
 @app.command("import")
 def import_(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="WARC or JSON Lines files, or folders of pages.")],
+    paths: Annotated[list[Path], Argument(metavar="PATH", help="WARC or JSON Lines files, or folders of pages.")],
     base_url: Annotated[str | None, Option(metavar="URL", help="The address at which a folder is served.")] = None,
     background: Annotated[
         bool, Option("--background", help="Use the pages only as a general sample to learn against.")

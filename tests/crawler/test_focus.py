@@ -58,7 +58,7 @@ def simulate(hound, budget):
         for url in sorted(ranks, key=ranks.get)[:3]:
             del ranks[url]
             fetched.append(url.removeprefix("http://site.test"))
-            hound.saw(page_at(fetched[-1]), 1)
+            hound.saw(page_at(fetched[-1]), {"l": 1, "a": 2}.get(fetched[-1][1:2], 0))
         ranks |= {ranked.url: ranked.rank for ranked in hound.rescore()}
     return fetched
 
