@@ -64,12 +64,12 @@ def _has_changed(before: int, now: int, settled: bool) -> bool:
 
 def run_training(run: jobs.Run) -> None:
     """The handler of "train" jobs. It goes round again if examples or many pages came meanwhile."""
-    category_id = run.job.spec["category_id"]
+    category_id = run.spec["category_id"]
     while True:
         _train(run, category_id)
         with run.write(alone=True) as connection:
             category = categories.get(connection, category_id)
-            settled = job_rows.get(connection, run.job.id).spec["settled"]
+            settled = job_rows.spec_of(connection, run.job.id)["settled"]
             if category is None or not _is_stale(category, samples.count(connection), settled):
                 # Ended in the same transaction as the check, or a request could join a job that will not see it.
                 job_rows.change(connection, run.job.id, state="finished", ended_at=time.time())

@@ -60,12 +60,13 @@ def reindex(
     from operations.reindexing import reindex_request
 
     collection = open_collection()
-    job = run_job(collection, reindex_request(collection, engine))
+    request = reindex_request(collection, engine)
+    run_job(collection, request)
     pages = collection.index.read(lambda _, view: view.count(view.visible(operator=True)))
     if as_json:
-        say_json({"engine": job.spec["engine"], "pages": pages})
+        say_json({"engine": request.spec["engine"], "pages": pages})
     else:
-        say(f"Indexed {pages:,} pages with {job.spec['engine']}.")
+        say(f"Indexed {pages:,} pages with {request.spec['engine']}.")
 
 
 def _show(results: "Results", offset: int) -> None:
