@@ -7,7 +7,7 @@ from indexer.thesaurus_files import parse_solr
 from operations.collection import Collection
 from preprocessor.errors import InvalidInput, NotFound
 from preprocessor.terms import tokenize
-from store import thesaurus_edits
+from store import thesaurus
 from store.thesaurus import Relation
 
 LISTED_ENTRIES = 200
@@ -25,7 +25,7 @@ class ThesaurusEntry:
 
 def list_entries(collection: Collection, start: str = "", limit: int = LISTED_ENTRIES) -> list[ThesaurusEntry]:
     with collection.database.read() as connection:
-        found = thesaurus_edits.starting_with(connection, " ".join(tokenize(start)), limit)
+        found = thesaurus.starting_with(connection, " ".join(tokenize(start)), limit)
     return [ThesaurusEntry(" ".join(words), related, relation) for words, related, relation in found]
 
 
@@ -37,11 +37,11 @@ def add_entries(collection: Collection, lines: str) -> int:
     if len(entries) > MAX_ENTRIES:
         raise InvalidInput(f"These lines make more than {MAX_ENTRIES:,} entries; load them from a file instead")
     with collection.database.write(alone=True) as connection:
-        thesaurus_edits.add(connection, entries)
+        thesaurus.add(connection, entries)
     return len(entries)
 
 
 def remove_entry(collection: Collection, term: str, related: str) -> None:
     with collection.database.write() as connection:
-        if not thesaurus_edits.remove(connection, tuple(tokenize(term)), " ".join(tokenize(related))):
+        if not thesaurus.remove(connection, tuple(tokenize(term)), " ".join(tokenize(related))):
             raise NotFound(f"The thesaurus does not lead from {term[:100]!r} to {related[:100]!r}")

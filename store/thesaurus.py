@@ -1,10 +1,10 @@
 """The thesaurus: for a word or phrase, the terms to search for beside it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, func, select
 
 from preprocessor.terms import stem
 from store.database import batches, upsert
@@ -28,17 +28,30 @@ def replace(connection: Connection, entries: Iterable[Entry]) -> None:
     connection.execute(delete(thesaurus))
     statement = upsert(connection, thesaurus).on_conflict_do_nothing()
     for batch in batches(enumerate(entries), 10_000):
-        rows = [
-            {
-                "key": _key(words),
-                "term": " ".join(words),
-                "related": related,
-                "relation": relation,
-                "position": position,
-            }
-            for position, (words, related, relation) in batch
-        ]
-        connection.execute(statement, rows)
+        connection.execute(statement, [_row(entry, position) for position, entry in batch])
+
+
+def add(connection: Connection, entries: Sequence[Entry]) -> None:
+    """They go before the entries that are there, and in place of any for the same pair of terms."""
+    first = (connection.scalar(select(func.min(thesaurus.c.position))) or 0) - len(entries)
+    statement = upsert(connection, thesaurus)
+    statement = statement.on_conflict_do_update(
+        index_elements=thesaurus.primary_key,
+        set_={"relation": statement.excluded.relation, "position": statement.excluded.position},
+    )
+    rows = {(entry.words, entry.related): _row(entry, position) for position, entry in enumerate(entries, first)}
+    connection.execute(statement, list(rows.values()))
+
+
+def remove(connection: Connection, words: tuple[str, ...], related: str) -> bool:
+    pair = thesaurus.c.key == _key(words), thesaurus.c.term == " ".join(words), thesaurus.c.related == related
+    return connection.execute(delete(thesaurus).where(*pair)).rowcount > 0
+
+
+def starting_with(connection: Connection, start: str, limit: int) -> list[Entry]:
+    query = select(thesaurus).where(thesaurus.c.term.startswith(start, autoescape=True))
+    rows = connection.execute(query.order_by(thesaurus.c.term, thesaurus.c.position).limit(limit))
+    return [Entry(tuple(row.term.split()), row.related, row.relation) for row in rows]
 
 
 def look_up(connection: Connection, phrases: Collection[tuple[str, ...]]) -> dict[tuple[str, ...], list[Entry]]:
@@ -54,6 +67,11 @@ def look_up(connection: Connection, phrases: Collection[tuple[str, ...]]) -> dic
 
 def _nearest(phrase: str, terms: Iterable[str]) -> str:
     return max(terms, key=lambda term: (sum(a == b for a, b in zip(phrase, term, strict=False)), -len(term)))
+
+
+def _row(entry: Entry, position: int) -> dict[str, object]:
+    words, related, relation = entry
+    return {"key": _key(words), "term": " ".join(words), "related": related, "relation": relation, "position": position}
 
 
 def _key(words: tuple[str, ...]) -> int:
