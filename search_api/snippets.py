@@ -16,6 +16,7 @@ LENGTH = 240
 LEAD = 60  # characters shown before the first word that matches
 ELLIPSIS = "…"
 
+_SENTENCE_ENDS = (".", "!", "?", "。", ELLIPSIS)
 _STRETCH = 3000
 _REACH = (LENGTH - LEAD) // 2 - 10  # how far the other words may stand from the rarest
 _TRIED = 8  # places in one stretch
@@ -136,7 +137,8 @@ def _cut(text: str, passage: _Passage, needles: list[_Needle]) -> tuple[str, lis
     shown = _LINE_BREAK.sub(" ", text[start:end])
     before = ELLIPSIS * (start > 0 and text[start - 1] != "\n")
     highlights = [(first + len(before), last + len(before)) for first, last in _highlights(shown, needles)]
-    return before + shown + ELLIPSIS * (end < len(text)), highlights
+    after = ELLIPSIS * (end < len(text) and not shown.rstrip().endswith(_SENTENCE_ENDS))
+    return before + shown + after, highlights
 
 
 def _bounds(text: str, first: int) -> tuple[int, int]:

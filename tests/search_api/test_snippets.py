@@ -39,7 +39,13 @@ def test_the_passage_with_most_of_the_words_wins_however_late():
     text = "A fox, a fox, a fox. " + "Filler words. " * 3000 + "Then the red fox came. " + "More words. " * 50
     snippet = marked(text, ["red", "fox"])
     assert "Then the [red] [fox] came." in snippet
-    assert snippet.startswith("…Filler") and snippet.endswith("…")
+    assert snippet.startswith("…Filler") and not snippet.endswith(".…")
+
+
+def test_only_a_snippet_cut_inside_a_sentence_ends_with_an_ellipsis():
+    assert marked("A fox ran. " * 50, ["fox"]).endswith("[fox]…")
+    assert marked("A fox. " * 50, ["fox"]).endswith(" A…")
+    assert marked("Foxes. " * 50, ["fox"]).endswith("[Foxes].")
 
 
 @given(st.lists(st.sampled_from(["fox", "Foxes", "föx", "outfox", "x" * 300, " ", " ", "\n", ". ", "東", "ß"])))
