@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol, get_args
 
-from indexer.query import Bonus, Boost, Field, Query, TextField
+from indexer.query import Bonus, Boost, Field, Query, SetField, TextField
 from indexer.settings import IndexSettings
 
 # Named, not imported, so that a process loads only the engine that it uses.
 ADAPTERS = {
     "whoosh": "indexer.whoosh_engine:WhooshEngine",
     "tantivy": "indexer.tantivy_engine:TantivyEngine",
+    "opensearch": "indexer.opensearch_engine:OpenSearchEngine",
 }
 
 TEXT_FIELDS: tuple[TextField, ...] = get_args(TextField)
@@ -60,29 +61,33 @@ class Snapshot(Protocol):
     """
 
     size: int
+    frozen: bool  # if not, later commits show too
 
     def search(self, search: Search) -> Found: ...
 
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
         """How many documents hold each term."""
 
-    def vocabulary(self, field: Field, prefix: str) -> dict[str, int]:
-        """The terms that start with a prefix, and their frequencies."""
+    def vocabulary(self, field: SetField, prefix: str) -> dict[str, int]:
+        """The terms that start so, and their frequencies. Of very many `words`, the rarest may be missing."""
 
 
 class Engine(Protocol):
     """One index. The caller lets one writer in at a time."""
 
     def create(self) -> None:
-        """Start empty, in place of anything that was there."""
+        """Start empty. It is called again if a process dies before the first write is noted."""
 
-    def write(self, removed: Collection[int], added: Iterable[Document]) -> None:
-        """Remove, then add, and commit all of it or nothing."""
+    def write(self, removed: Collection[int], added: Iterable[Document], version: int = 0) -> None:
+        """Remove, then add, and commit. A write that fails may be done in part, but leaves each document whole.
+
+        An engine that several machines write must not let a lower `version` undo a higher one.
+        """
 
     def snapshot(self) -> Snapshot: ...
 
     def is_sound(self) -> bool:
-        """Read the whole index and compare it with its checksums."""
+        """False if the index is lost or does not match its checksums. Raises if it cannot tell."""
 
 
 def open_engine(name: str, folder: Path, settings: IndexSettings) -> Engine:

@@ -1,22 +1,20 @@
 """Keeping the index in step with the store, whatever happens to the processes or the files."""
 
 import logging
-import shutil
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from filelock import BaseFileLock, FileLock, Timeout
 from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
 from indexer.documents import FORMAT, document_of
 from indexer.engine import Engine, open_engine
 from indexer.settings import IndexSettings
+from indexer.sharing import Sharing, is_embedded
 from indexer.view import View
 from preprocessor.errors import Conflict, ScenthoundError, Unavailable
 from store import documents, indexes, outbox
@@ -50,6 +48,7 @@ class Index:
         self._database = database
         self._folder = folder
         self._settings = settings
+        self._sharing = Sharing(database, folder, settings)
         self._engines: dict[str, Engine] = {}
         self._view: tuple[IndexRow, View] | None = None
         self._opening = threading.Lock()
@@ -86,7 +85,7 @@ class Index:
                 if row is None or attempt == ATTEMPTS:
                     raise
                 # A merge or a switch of index may have taken files away. Under the lock, the truth shows.
-                with self._lock(row):
+                with self._sharing.lock(row):
                     sound = not self._replace_if_damaged(row)
                     if sound and attempt > 1:
                         with self._database.read() as connection:
@@ -98,6 +97,7 @@ class Index:
 
     def rebuild(self, engine: str, job_id: int | None = None, step: Callable[[int], None] = lambda left: None) -> None:
         """Build another index beside the live one, and switch to it. `step` hears how many changes are left."""
+        open_engine(engine, self._folder, self._settings)  # a missing setting or package shows before anything changes
         started = False
         while True:
             live = self._live()
@@ -111,10 +111,10 @@ class Index:
             if not self._follow(row, step):
                 continue
             # The old index stands still from here, so the new one shows all that it ever showed.
-            with self._lock(live):
+            with self._sharing.lock(live):
                 if self._follow(row, step) and self._promote(row):
                     break
-        self._sweep()
+        self._sharing.sweep()
 
     def _promote(self, row: IndexRow) -> bool:
         with self._database.write(alone=True) as connection:
@@ -151,40 +151,52 @@ class Index:
 
     def _try_batch(self, row: IndexRow) -> int | None:
         """None if another process is writing."""
-        with suppress(Timeout), self._lock(row).acquire(blocking=False):
+        with self._sharing.lock(row, wait=False) as held:
             try:
-                return self._write_batch(row.id)
+                return self._write_batch(row.id) if held else None
             except _NOT_THE_ENGINE:
                 raise
             except BaseException:
                 if not self._replace_if_damaged(row):
                     raise
                 return 0
-        return None
 
     def _write_batch(self, index_id: int) -> int:
         with self._database.read() as connection:
             row = indexes.by_id(connection, index_id)
-            waiting = outbox.oldest(connection, index_id, BATCH_ROWS)
-            if row is None or (row.complete and not waiting):
+            if row is None or (row.complete and not outbox.oldest(connection, index_id, 1)):
                 return 0
+        engine = self._engine(row)
+        if not row.commits:
+            engine.create()
+            self._sharing.sweep()
+        version = self._version(row)
+        with self._database.read() as connection:
+            row = indexes.by_id(connection, index_id)
+            # While no later version is given out, no writer with one can have read an earlier state of the store.
+            if row is None or row.commits != version:
+                return 0
+            waiting = outbox.oldest(connection, index_id, BATCH_ROWS)
             shown = documents.shown_as(connection, set(waiting.values()))
             taken = _within_budget(waiting, shown)
             changed = set(taken.values())
             wanted = {shown[page_id].id for page_id in changed if page_id in shown}
-            engine = self._engine(row)
-            if not row.commits:
-                self._sweep()
-                engine.create()
-            engine.write(changed | wanted, map(document_of, documents.load(connection, wanted)))
+            engine.write(changed | wanted, map(document_of, documents.load(connection, wanted)), row.commits)
         # A crash here leaves the rows, and writing them again does no harm.
         with self._database.write() as connection:
             outbox.remove(connection, taken)
-            indexes.note_commit(connection, index_id, len(taken) == len(waiting) < BATCH_ROWS or bool(row.complete))
+            indexes.note_commit(connection, index_id, len(taken) == len(waiting) < BATCH_ROWS)
             dropped = indexes.drop_cancelled(connection)
         if dropped:
-            self._sweep()
+            self._sharing.sweep()
         return len(taken)
+
+    def _version(self, row: IndexRow) -> int | None:
+        """A batch's version. A page's own would not do, since labels, copies and links change its document too."""
+        if is_embedded(row):
+            return row.commits
+        with self._database.write() as connection:
+            return indexes.next_version(connection, row.id)
 
     def _replace_if_damaged(self, row: IndexRow) -> bool:
         """True if the index is gone, by this call or an earlier one. Needs its lock."""
@@ -195,6 +207,7 @@ class Index:
             return True
         if not current.commits or self._engine(current).is_sound():
             return False
+        self._sharing.check_is_here(current)
         logger.warning("The index is lost or damaged. Building it again from the stored pages.")
         with self._database.write(alone=True) as connection:
             if indexes.by_id(connection, row.id):
@@ -204,10 +217,10 @@ class Index:
     def _view_of(self, row: IndexRow) -> View:
         with self._opening:
             known = self._view
-            if known is None or known[0].id != row.id or known[0].commits < row.commits:
+            if known is None or known[0].name != row.name or known[0].commits < row.commits:
                 engine = self._engine(row)
                 view = View(engine.snapshot())
-                first = known is None or known[0].id != row.id
+                first = known is None or known[0].name != row.name
                 if first and view.size <= CHECKED_AT_START_UP_TO and not engine.is_sound():
                     raise OSError("The index does not match its checksums")
                 known = self._view = row, view
@@ -219,20 +232,6 @@ class Index:
             engine = open_engine(row.engine, self._folder / row.name, self._settings)
             self._engines = {row.name: engine}
         return engine
-
-    def _lock(self, row: IndexRow) -> BaseFileLock:
-        return FileLock(self._folder / f"{row.name}.lock")
-
-    def _sweep(self) -> None:
-        """Delete the files of indexes that are no more."""
-        paths = list(self._folder.glob("*-*"))  # listed first, so that an index made meanwhile is not among them
-        with self._database.read() as connection:
-            names = {row.name for row in indexes.every(connection)}
-        for path in paths:
-            if path.stem not in names and path.suffix == ".lock":
-                path.unlink(missing_ok=True)
-            elif path.stem not in names:
-                shutil.rmtree(path, ignore_errors=True)
 
 
 def _within_budget(waiting: dict[int, int], shown: dict[int, documents.Shown]) -> dict[int, int]:

@@ -7,7 +7,8 @@ from typing import Literal, TypeAlias
 # Stems in reading order. They can be matched as phrases, and scored.
 TextField = Literal["title", "headings", "body", "rest"]
 # `words` is the set of a page's unstemmed words, and `marks` holds what filters ask for (see indexer.marks).
-Field: TypeAlias = TextField | Literal["words", "marks"]
+SetField = Literal["words", "marks"]
+Field: TypeAlias = TextField | SetField
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,7 +52,7 @@ class TantivyEngine:
         self._folder.mkdir(parents=True)
         tantivy.Index(_SCHEMA, str(self._folder))
 
-    def write(self, removed: Collection[int], added: Iterable[Document]) -> None:
+    def write(self, removed: Collection[int], added: Iterable[Document], version: int = 0) -> None:
         # Not `with`: that commits even when the block raises, and hides a failed commit.
         writer = self._open().writer(WRITER_BYTES, num_threads=1)
         try:
@@ -105,6 +105,8 @@ def _matches_footer(path: Path) -> bool:
 
 
 class TantivySnapshot:
+    frozen = True
+
     def __init__(self, searcher: tantivy.Searcher) -> None:
         self._searcher = searcher
         self._frequency = lru_cache(maxsize=20_000)(searcher.doc_freq)

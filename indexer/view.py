@@ -20,11 +20,11 @@ class View:
         prefix = marks.mark("lang", "").text
         self.languages = sorted(term.removeprefix(prefix) for term in snapshot.vocabulary("marks", prefix)) or [""]
         self._idfs: dict[str, float] = {}
-        self._has_private = any(snapshot.frequencies("marks", [marks.PRIVATE.text]))
+        self._may_have_private = not snapshot.frozen or any(snapshot.frequencies("marks", [marks.PRIVATE.text]))
 
     def visible(self, operator: bool) -> Query:
         """The documents that this caller may find."""
-        return Not(marks.PRIVATE) if self._has_private and not operator else EVERYTHING
+        return Not(marks.PRIVATE) if self._may_have_private and not operator else EVERYTHING
 
     def count(self, match: Query) -> int:
         return sum(self.search(Search(match, counted=True)).groups.values())

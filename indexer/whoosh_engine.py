@@ -35,7 +35,7 @@ class WhooshEngine:
         schema = fields.Schema(**{name: fields.FieldType(formats.Positions(), None) for name in _ALL_FIELDS})
         index.create_in(str(self._folder), schema)
 
-    def write(self, removed: Collection[int], added: Iterable[Document]) -> None:
+    def write(self, removed: Collection[int], added: Iterable[Document], version: int = 0) -> None:
         whoosh_index = index.open_dir(str(self._folder))
         segments = whoosh_index._segments()
         for segment, files in zip(segments, self._files(whoosh_index, segments), strict=True):

@@ -17,6 +17,8 @@ Counts = NDArray[np.intp]
 
 
 class WhooshSnapshot:
+    frozen = True
+
     def __init__(self, segments: list[SegmentFiles], live: list[Mask]) -> None:
         self.segments = segments
         self.live = np.concatenate([np.empty(0, bool), *live])

@@ -52,7 +52,7 @@ def search(
 @app.command()
 def reindex(
     engine: Annotated[
-        Literal["whoosh", "tantivy"] | None, typer.Option(help="Move the collection to this engine.")
+        Literal["whoosh", "tantivy", "opensearch"] | None, typer.Option(help="Move the collection to this engine.")
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
