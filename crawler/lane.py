@@ -22,6 +22,7 @@ from store.sites import Pace
 
 # A task that has waited this long goes back to the frontier, so that a slow site's lease and ranks stay fresh.
 STALE_SECONDS = 5
+MAX_TRANSIT_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -163,6 +164,10 @@ class Lane:
             return await self._road.downloader.get(url, headers, any_type=any_type), started
         finally:
             connections.release()
+            # The request left some time after `started`, and before now. The site counts its delay from then.
+            arrived = min(time.time(), started + min(MAX_TRANSIT_SECONDS, self._delay / 2))
+            self.pace.last_at = max(self.pace.last_at, arrived)
+            self.pace.next_at = max(self.pace.next_at, arrived + self._delay)
 
     def _is_resting(self, wait: float) -> bool:
         return wait > 0 and bool(self._failed_at)
