@@ -10,7 +10,7 @@ from crawler.plan import DEFAULT_DEPTH, CrawlPlan
 from crawler.scope import Scope
 from crawler.visits import MAX_HOPS, Visit
 from preprocessor.urls import site_of
-from store.frontier import SUSPECT, Entry, State
+from store.frontier import REVISIT, SUSPECT, Entry, State
 from store.packing import key_of
 
 Row = dict[str, Any]
@@ -28,6 +28,7 @@ class Discovery:
         self.scope = Scope(plan)
         self._common = {"crawl_id": crawl_id, "job_id": job_id, "attempts": 0}
         self._max_depth = plan.max_depth
+        self.is_shallow = plan.max_depth < DEFAULT_DEPTH  # then depths must be exact
         self._least_rank = UNSCORED if plan.focus else 0  # in a focused crawl, until the link is scored
         self._seen: dict[str, int] = {}  # the least depth at which each address was added
         self._shapes: Counter[str] = Counter()
@@ -47,7 +48,7 @@ class Discovery:
 
     def stored(self, url: str) -> Row:
         """A page to be refreshed, which no link may lead to any more."""
-        return self._row(url, self.scope.refusal(url), depth=max(self._max_depth, 1), rank=SUSPECT / 2)
+        return self._row(url, self.scope.refusal(url), depth=max(self._max_depth, 1), rank=REVISIT)
 
     def rows(self, visit: Visit) -> Iterator[Row]:
         entry = visit.entry
@@ -73,17 +74,17 @@ class Discovery:
 
     def sitemaps(self, parent: Entry, urls: Iterable[str]) -> Iterator[Row]:
         """A sitemap stands for its whole site, so it is left alone when the operator has lowered the depth."""
-        if self._max_depth >= DEFAULT_DEPTH:
+        if not self.is_shallow:
             for url in urls:
                 if self.scope.refusal(url, listing=True) is None:
                     # It ranks behind what the last one listed, so that a large index is read only as far as needed.
-                    rank = min(max(parent.rank + 3, self._least_rank), SUSPECT / 2)
+                    rank = min(max(parent.rank + 3, self._least_rank), REVISIT)
                     yield self._row(url, None, max(parent.depth, 1), rank, parent, parent.hops + 1, listing=True)
 
     def _rank(self, url: str, parent: str, depth: int) -> float:
         shape = traps.shape(url)
         self._shapes[shape] += 1
-        rank = self._least_rank + depth + self._shapes[shape] // CROWD
+        rank = self._least_rank + depth + (0 if self.is_shallow else self._shapes[shape] // CROWD)
         return rank + SUSPECT * traps.is_suspect(url, parent)
 
     def _row(

@@ -43,6 +43,7 @@ class Work:
     paces: dict[str, Pace] = field(default_factory=dict)  # of the sites taken just now
     visits: list[Visit] = field(default_factory=list)  # addresses that need no request
     is_over: bool = False
+    waits_for: Standing | None = None  # the site that holds the crawl up, when there is nothing else to do
 
 
 def dispatch(connection: Connection, crawl: Crawl, capacity: Capacity, fetched: int, window: int | None) -> Work:
@@ -54,11 +55,15 @@ def dispatch(connection: Connection, crawl: Crawl, capacity: Capacity, fetched: 
         connection,
         crawl.id,
         SHARED_SITES,
-        sites.due_by(now + max(politeness.PATIENCE_SECONDS, crawl.delay)),
+        sites.due_by(now + politeness.PATIENCE_SECONDS),
         sites.failed_under(politeness.TRIES_FOR_A_SILENT_SITE, politeness.TRIES_FOR_A_WORKING_SITE),
     )
     if remaining <= 0 or not awaited:
         return Work(is_over=not under_way)
+
+    soonest = min(awaited, key=lambda site: site.next_at)
+    if not under_way and len(awaited) < SHARED_SITES and soonest.next_at > now + LOOKAHEAD_SECONDS:
+        return Work(waits_for=soonest)
 
     ranks = [site.head or 0 for site in awaited] + [rank for _, rank in under_way.values()]
     below = SUSPECT if min(ranks) < SUSPECT else math.inf
@@ -97,7 +102,7 @@ def _ready_sites(connection: Connection, crawl: Crawl, capacity: Capacity, now: 
     """The sites that this process may ask now. Jobs that want one site take turns at it."""
     job_id, lease_id = crawl.hold.job.id, crawl.hold.lease_id
     most = 2 * crawl.settings.connections
-    conditions = sites.due_by(now + LOOKAHEAD_SECONDS), sites.not_with_a_colleague(job_id, lease_id)
+    conditions = sites.due_by(now + LOOKAHEAD_SECONDS, crawl.delay), sites.not_with_a_colleague(job_id, lease_id)
     ready, wanted = [], []
     lanes = len(capacity.lanes)
     for site in sites.open_sites(connection, crawl.id, 2 * most, *conditions):

@@ -2,7 +2,9 @@
 
 import asyncio
 from importlib.metadata import version
+from string import punctuation
 from typing import Any
+from urllib.parse import quote
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -18,8 +20,8 @@ from preprocessor.limits import MAX_BODY_BYTES
 from preprocessor.parse import is_readable
 from preprocessor.urls import host_of, origin_of
 
-# In X-Robots-Tag a crawler's name binds only its own line, so those lines stay apart.
-_SEPARATORS = {b"X-Robots-Tag": b"\n"}
+# Repeats of these cannot be joined by commas without changing their meaning.
+_SEPARATORS = {b"X-Robots-Tag": b"\n", b"Set-Cookie": b"\n"}
 
 
 def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
@@ -97,6 +99,8 @@ class Downloader:
             name.decode("latin-1").lower(): _SEPARATORS.get(name, b", ").join(values).decode(errors="replace")
             for name, values in response.headers.items()
         }
+        if location := response.headers.get("Location"):
+            received["location"] = quote(location, safe=punctuation)  # as browsers do, whatever its encoding
         return Answer(response.status, received, response.body)
 
     def _login(self, url: str) -> dict[str, str]:

@@ -50,7 +50,7 @@ class Lane:
         self.outstanding = 0  # tasks given, and not yet recorded
         self._road = road
         self._group = tasks
-        self._delay = road.delay
+        self._asked_delay = 0.0  # by robots.txt
         self._waiting: deque[tuple[Task, float]] = deque()
         self._fetchers: set[asyncio.Task[None]] = set()
         self._gate = asyncio.Lock()
@@ -69,6 +69,17 @@ class Lane:
     @property
     def is_stalled(self) -> bool:
         return time.monotonic() - self._answered_at > STALE_SECONDS
+
+    @property
+    def _delay(self) -> float:
+        return max(self._road.delay, self._asked_delay)
+
+    def _wait(self) -> float:
+        return max(self.pace.next_at, (self.pace.last_at or 0) + self._road.delay) - time.time()
+
+    def _note_request(self, moment: float) -> None:
+        self.pace.last_at = max(self.pace.last_at or 0, moment)
+        self.pace.next_at = max(self.pace.next_at, moment + self._asked_delay)
 
     def close(self) -> None:
         for fetcher in self._fetchers:
@@ -92,14 +103,18 @@ class Lane:
         if refusal and refusal.state == "private":
             return visits.read_answer(entry, refusal)
         rules = await self._rules(entry)
-        self._delay = max(self._road.delay, rules.delay)
+        self._asked_delay = min(rules.delay, robots.CACHE_SECONDS)  # after that, the file is read again
+        self._note_request(self.pace.last_at or 0)
         if rule := rules.forbidding(entry.url):
             return Visit(entry, "robots", rule)
         answer, started = await self._get(entry.url, task.validators, any_type=entry.listing)
-        if isinstance(answer, Answer) and (detour := _session_detour(entry.url, answer)):
-            answer, started = (
-                await self._get(detour, {}, insist=True) if not rules.forbidding(detour) else (answer, started)
-            )
+        if (
+            isinstance(answer, Answer)
+            and (detour := _session_detour(entry.url, answer))
+            and not rules.forbidding(detour)
+        ):
+            cookies = "; ".join(line.partition(";")[0] for line in answer.headers.get("set-cookie", "").splitlines())
+            answer, started = await self._get(detour, {"Cookie": cookies} if cookies else {}, insist=True)
         result = visits.read_answer(entry, answer)
         if isinstance(result, Visit) and result.tried:
             self._back_off(answer, started, entry.attempts, result.detail or "")
@@ -144,30 +159,26 @@ class Lane:
         connections = self._road.downloader.connections
         async with self._gate:
             while True:
-                wait = max(self.pace.next_at, (self.pace.last_at or 0) + self._delay) - time.time()
+                wait = self._wait()
                 if wait > max(LOOKAHEAD_SECONDS, self._delay if insist else 0) or self._is_resting(wait):
-                    self.pace.next_at = time.time() + wait
                     raise _HandBack
                 if wait > 0:
                     await asyncio.sleep(wait)
                     continue
                 await connections.acquire()
-                if self.pace.next_at <= time.time():  # no failure came in meanwhile
+                if self._wait() <= 0:  # no failure came in meanwhile
                     break
                 connections.release()
             if not self._road.is_leased():
                 connections.release()
                 raise _HandBack
-            started = self.pace.last_at = time.time()
-            self.pace.next_at = started + self._delay
+            self._note_request(started := time.time())
         try:
             return await self._road.downloader.get(url, headers, any_type=any_type), started
         finally:
             connections.release()
             # The request left some time after `started`, and before now. The site counts its delay from then.
-            arrived = min(time.time(), started + min(MAX_TRANSIT_SECONDS, self._delay / 2))
-            self.pace.last_at = max(self.pace.last_at, arrived)
-            self.pace.next_at = max(self.pace.next_at, arrived + self._delay)
+            self._note_request(min(time.time(), started + min(MAX_TRANSIT_SECONDS, self._delay / 2)))
 
     def _is_resting(self, wait: float) -> bool:
         return wait > 0 and bool(self._failed_at)
@@ -179,14 +190,14 @@ class Lane:
         )
         if started > self._failed_at:  # requests that were under way together fail as one
             self.pace.failures = politeness.failures_after(self.pace.failures, attempts, status)
-        pause = politeness.pause_after(max(self.pace.failures, attempts + 1), self._delay, asked, now)
+        pause = politeness.pause_after(max(self.pace.failures, attempts + 1), min(self._delay, 30), asked, now)
         self.pace.next_at = max(self.pace.next_at, now + pause)
         self.pace.trouble = trouble
         self._failed_at = now
 
     def room(self) -> int:
         """How many more tasks it can use soon. After a failure none, so that the site is released and rests."""
-        if self._failed_at or self.pace.next_at > time.time() + LOOKAHEAD_SECONDS:
+        if self._failed_at or self._wait() > LOOKAHEAD_SECONDS:
             return 0
         return max(0, capacity(self._delay, self._road.connections_per_host) - self.outstanding)
 
@@ -197,7 +208,7 @@ def capacity(delay: float, connections: int) -> int:
 
 
 def _session_detour(url: str, answer: Answer) -> str | None:
-    """The target of a redirect that only adds session or tracking parameters to the same page."""
+    """The target of a redirect to the same page, which only starts a session, by a parameter or a cookie."""
     location = answer.headers.get("location", "")
     if answer.status in REDIRECTS and normalize(location, url) == url:
         return join_url(url, location).partition("#")[0]

@@ -12,7 +12,7 @@ from crawler.crawl import Crawl
 from crawler.discovery import Discovery, Row
 from crawler.dispatch import Capacity, Work, dispatch
 from crawler.intake import Intake, Judged
-from crawler.summary import describe_harvest
+from crawler.summary import describe_harvest, describe_wait
 from crawler.visits import Visit
 from preprocessor.urls import is_web
 from store import focus, frontier, jobs, pages, sites
@@ -63,6 +63,8 @@ class Ledger:
             frontier.reclaim(connection, crawl.id)
             if is_new and plan.refresh:
                 frontier.revisit(connection, crawl.id)
+            elif is_new:
+                frontier.end_revisit(connection, crawl.id)
             frontier.retry(connection, crawl.id, plan.max_depth)
             for urls in batches(plan.seeds):
                 self._add(connection, [self._discovery.seed(url) for url in urls])
@@ -98,7 +100,10 @@ class Ledger:
             crawl.reorder(connection, changed)
             fetched = self._count(connection, visits, leaving=capacity is None)
             window = steering.window if steering else None
-            return dispatch(connection, crawl, capacity, fetched, window) if capacity else Work()
+            work = dispatch(connection, crawl, capacity, fetched, window) if capacity else Work()
+            if site := work.waits_for:
+                crawl.hold.report(connection, note=f"{site.site}: {describe_wait(site)}")
+            return work
 
     def _decide_roles(self, connection: Connection, visits: list[Visit]) -> None:
         """With --only-matching, a page is searchable while it matches. Any other crawl that reaches it lifts that."""
@@ -152,7 +157,7 @@ class Ledger:
         return self._add(connection, rows)
 
     def _add(self, connection: Connection, rows: list[Row]) -> set[str]:
-        frontier.add(connection, rows)
+        frontier.add(connection, rows, exact_depths=self._discovery.is_shallow)
         names = {row["site"] for row in rows if row["state"] in ("queued", "too_deep")}
         sites.enrol(connection, self._crawl.id, names)
         return names

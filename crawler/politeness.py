@@ -12,7 +12,7 @@ TRIES_FOR_A_SILENT_SITE = 3
 TRIES_FOR_A_WORKING_SITE = 9
 
 # The site as a whole is busy or down. Another 5xx is more often one broken page.
-SITE_TROUBLE = frozenset({429, 502, 503, 504})
+SITE_TROUBLE = frozenset({429, 502, 503, 504, *range(520, 531)})  # the last are a CDN's "origin is down"
 
 
 def is_passing(status: int) -> bool:

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from crawler.visits import MAX_HOPS
-from store import outcomes, sites
-from store.frontier import FETCHED, State
+from store import jobs, outcomes, sites
+from store.frontier import State
 from store.outcomes import Outcome
+from store.sites import Standing
 
 LISTED_SITES = 20
 RECENT_PAGES = 50
@@ -52,7 +53,7 @@ class Summary:
 
 def summarize(connection: Connection, crawl_id: int, job_id: int, max_pages: int) -> Summary:
     counts = outcomes.counts(connection, crawl_id, job_id)
-    spent = sum(counts.get(state, 0) for state in FETCHED) >= max_pages
+    spent = jobs.get(connection, job_id).progress["done"] >= max_pages
     reached = {
         "max_pages": spent and counts.get("queued"),
         "max_pages_per_site": outcomes.capped_sites(connection, crawl_id),
@@ -63,7 +64,7 @@ def summarize(connection: Connection, crawl_id: int, job_id: int, max_pages: int
         {state: counts[state] for state in MEANINGS if state in counts and state != "no_sitemap"},
         outcomes.busiest_sites(connection, crawl_id, LISTED_SITES),
         {found.site: describe(found) for found in outcomes.barren_sites(connection, crawl_id, LISTED_SITES)},
-        {site.site: reason for site in waiting if (reason := _wait(site.trouble, site.next_at - time.time()))},
+        {site.site: reason for site in waiting if (reason := describe_wait(site))},
         [name for name, is_reached in reached.items() if is_reached],
     )
 
@@ -104,6 +105,9 @@ def describe_end(url: str, end: Outcome) -> str:
     return describe(end) if end.url == url else f"redirected to {end.url}, which is {describe(end)}"
 
 
-def _wait(trouble: str | None, seconds: float) -> str:
-    asked = f"it is not to be asked for another {math.ceil(seconds / 60)} minutes" if seconds > 60 else ""
-    return "; ".join(filter(None, [trouble, asked]))
+def describe_wait(site: Standing) -> str:
+    seconds = site.next_at - time.time()
+    span = f"{math.ceil(seconds / 60)} minutes" if seconds > 120 else f"{math.ceil(seconds)} s"
+    if seconds <= 1:
+        return site.trouble or ""
+    return f"{site.trouble or 'its Crawl-delay is long'}; it is not to be asked for another {span}"

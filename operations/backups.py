@@ -33,6 +33,9 @@ def backup(collection: Collection, path: Path) -> Backup:
     path = _file(path)
     if path.exists() and path.stat().st_size and not _is_backup(path):
         raise Conflict(f"{path} exists and is not a backup, so it is left alone")
+    with collection.database.read() as connection:
+        if transfer.is_empty(connection):
+            raise Conflict(f"The collection in {collection.settings.data} is empty, so there is nothing to back up")
     path.parent.mkdir(parents=True, exist_ok=True)
     with _draft(path.parent) as draft:
         with closing(_open(draft)) as copy, copy.write() as target, collection.database.read() as source:

@@ -9,6 +9,7 @@ from sqlalchemy import URL
 import migrations
 from operations.settings import Settings
 from preprocessor.errors import InvalidInput
+from store import pages
 from store.database import Database
 
 if TYPE_CHECKING:
@@ -33,6 +34,18 @@ class Collection:
                 with self.database.engine.connect() as connection:
                     connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             migrations.upgrade(self.database)
+        self._follow_logins()
+
+    def _follow_logins(self) -> None:
+        """A host's `public` setting holds for the pages stored before it was changed, too."""
+        for host, login in self.settings.logins.items():
+            with self.database.read() as connection:
+                misfiled = list(pages.walk(connection, pages.misfiled(host, not login.public)))
+            for ids in misfiled:
+                with self.database.write() as connection:
+                    pages.set_private(connection, ids, not login.public)
+            if misfiled:
+                self.index.catch_up()
 
     @cached_property
     def index(self) -> "Index":

@@ -50,7 +50,8 @@ def run_crawl(run: jobs.Run) -> None:
     if focus_ids:
         _record_harvest(run, crawl_id, focus_ids)
     if ends and not any(end.state in (*FETCHED, "held", "listing") for end in ends.values()):
-        causes = [f"{url}: {summary.describe_end(url, end)}" for url, end in ends.items()]
+        waits = {url: account.waiting_sites.get(end.site) for url, end in ends.items() if end.state == "queued"}
+        causes = [f"{url}: {waits.get(url) or summary.describe_end(url, end)}" for url, end in ends.items()]
         more = f"; and {len(causes) - LISTED_SEEDS} more" if len(causes) > LISTED_SEEDS else ""
         raise ScenthoundError(f"No seed could be fetched. {'; '.join(causes[:LISTED_SEEDS])}{more}")
 

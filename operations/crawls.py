@@ -74,10 +74,12 @@ def focus_of(connection: Connection, plan: CrawlPlan) -> list[Category]:
 def refresh_requests(collection: Collection, **changes: object) -> list[jobs.Request]:
     """A refresh of each crawl that the collection has had, with its own scope and limits unless these change them."""
     with collection.database.read() as connection:
-        begun = [job for job in job_rows.recent(connection, None, "crawl") if "crawl" in job.progress]
+        begun = [job for job in job_rows.recent(connection, None, "crawl") if job.progress.get("done")]
         latest = {job.progress["crawl"]: job.id for job in reversed(begun)}
         specs = [job_rows.spec_of(connection, job_id) for job_id in latest.values()]
-    if not latest:
+        known = {name.casefold() for name in labels.models_by_name(connection)}
+    specs = [spec for spec in specs if known.issuperset(spec["focus"])]  # a removed category's crawls end with it
+    if not specs:
         raise InvalidInput("There is no earlier crawl to refresh; name the addresses to start from")
     given = {"refresh": True, "every": None} | {name: value for name, value in changes.items() if value is not None}
     return [crawl_request(collection, make_plan(**spec | given)) for spec in specs]

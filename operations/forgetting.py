@@ -6,8 +6,9 @@ from sqlalchemy import Connection
 
 from operations.collection import Collection
 from preprocessor.errors import NotFound
-from preprocessor.urls import site_of, typed_url
+from preprocessor.urls import is_web, site_of, typed_url
 from store import forgetting, outcomes, pages
+from store.packing import canonical_key
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Forgotten:
     target: str  # an address, or a site
     pages: int  # how many were removed
     kept_out: bool
+    copies: list[str]  # of the page, at other addresses; they stay
 
 
 def forget(collection: Collection, target: str, undo: bool = False) -> Forgotten:
@@ -22,21 +24,32 @@ def forget(collection: Collection, target: str, undo: bool = False) -> Forgotten
     with collection.database.write(alone=True) as connection:
         target, is_site = _read_target(connection, target)
         if undo:
-            if not forgetting.remove(connection, target):
+            if not (
+                lifted := [each for each in forgetting.every(connection) if each == target or _is_alias(each, target)]
+            ):
                 raise NotFound(f"{target} is not among the forgotten")
-            return Forgotten(target, 0, kept_out=False)
-        forgetting.add(connection, target)
+            for each in lifted:
+                forgetting.remove(connection, each)
+            return Forgotten(target, 0, kept_out=False, copies=[])
+        copies = [] if is_site else pages.copies_of(connection, target)
+        targets = [target, *(copy for copy in copies if _is_alias(copy, target))]
+        for each in targets:
+            forgetting.add(connection, each)
     removed = 0
     while True:
         with collection.database.write() as connection:
-            batch = next(pages.walk(connection, pages.on_site(target) if is_site else pages.at(target)), {})
+            batch = next(pages.walk(connection, pages.on_site(target) if is_site else pages.at(*targets)), {})
             pages.remove(connection, batch)
             outcomes.mark_forgotten(connection, batch.values())
         if not batch:
             break
         removed += len(batch)
     collection.index.catch_up()
-    return Forgotten(target, removed, kept_out=True)
+    return Forgotten(target, removed, kept_out=True, copies=[copy for copy in copies if copy not in targets])
+
+
+def _is_alias(url: str, other: str) -> bool:
+    return is_web(url) and is_web(other) and canonical_key(url) == canonical_key(other)
 
 
 def list_forgotten(collection: Collection) -> list[str]:

@@ -1,16 +1,19 @@
 """Importing pages from files. Nothing is fetched."""
 
+import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from urllib.parse import quote
 
 from operations import jobs
 from operations.collection import Collection
 from preprocessor.errors import InvalidInput, NotFound, ScenthoundError, Unreadable
 from preprocessor.page import Source
-from preprocessor.urls import typed_url
-from store.packing import PackedPage
+from preprocessor.urls import is_web, typed_url
+from store import pages
+from store.packing import FOLDER_HEADER, PackedPage, key_of
 
 BATCH_PAGES = 200
 BATCH_SECONDS = 0.5
@@ -52,11 +55,16 @@ def run_import(run: jobs.Run) -> None:
     intake = Intake(collection.database, collection.settings, "background" if spec["background"] else "page")
     tally = Tally()
     broken: list[str] = []
+    claimed: dict[str, str] = {}
 
     def records() -> Iterator[Source | Unreadable]:
         for path in spec["paths"]:
             try:
-                yield from read_path(Path(path), spec["base_url"])
+                for item in read_path(Path(path), spec["base_url"]):
+                    is_file = isinstance(item, Source) and not is_web(item.url) and FOLDER_HEADER not in item.headers
+                    yield (
+                        _place(collection, item, Path(path), claimed) if isinstance(item, Source) and is_file else item
+                    )
             except ScenthoundError as error:
                 broken.append(str(error))
 
@@ -81,6 +89,20 @@ def run_import(run: jobs.Run) -> None:
         raise InvalidInput("; ".join(broken) + kept)
     if tally.done == tally.unreadable:
         raise InvalidInput(f"No page could be read: {tally.faults[0]}" if tally.faults else "There is no page in it")
+
+
+def _place(collection: Collection, source: Source, path: Path, claimed: dict[str, str]) -> Source:
+    """A file goes by its path in its folder, with folder names in front if another folder's file has that path."""
+    folder = path.resolve() if path.is_dir() else path.resolve().parent
+    mark, url = f"{key_of(os.fsencode(folder)):x}", source.url
+    with collection.database.read() as connection:
+        for name in reversed(folder.parts[1:]):
+            digest, headers = pages.provenance(connection, url) or (None, {})
+            is_free = digest in (None, key_of(source.body)) or headers.get(FOLDER_HEADER) == mark
+            if is_free and claimed.setdefault(url, mark) == mark:
+                break
+            url = f"{quote(os.fsencode(name))}/{url}"
+    return replace(source, url=url, headers=source.headers | {FOLDER_HEADER: mark})
 
 
 def _timed_batches(items: Iterable[PackedPage | Unreadable]) -> Iterator[list[PackedPage | Unreadable]]:

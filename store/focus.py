@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, exists, select, upd
 
 from store import pages as page_rows
 from store.database import batches, upsert
-from store.frontier import FETCHED, IN_STORE, SUSPECT
+from store.frontier import FETCHED, IN_STORE, REVISIT
 from store.packing import key_of
 from store.tables.categories import categories, models, page_categories
 from store.tables.crawls import conditions, frontier
@@ -24,7 +24,7 @@ def learned_models(connection: Connection, category_ids: Collection[int]) -> set
 def rerank(connection: Connection, crawl_id: int, changes: Sequence[dict[str, Any]]) -> None:
     """Each change names its row as `url_key`. Seeds, retries, refreshes and suspected traps keep their places."""
     row = frontier.c
-    ordinary = row.state == "queued", row.depth > 0, row.attempts == 0, row.rank < SUSPECT / 4
+    ordinary = row.state == "queued", row.depth > 0, row.attempts == 0, row.rank < REVISIT
     if changes:
         # Adding nothing to the crawl's column keeps SQLite from preferring the index by state, which is far slower.
         statement = update(frontier).where(row.key == bindparam("url_key"), row.crawl_id + 0 == crawl_id, *ordinary)

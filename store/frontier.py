@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import Connection, and_, bindparam, case, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, func, or_, select, update
 
 from store.database import upsert
 from store.packing import key_of
@@ -44,7 +44,10 @@ IN_STORE: tuple[State, ...] = ("stored", "unchanged", "needs_javascript", "held"
 # Another link to the same address may overturn these.
 _PROVISIONAL: tuple[State, ...] = ("nofollow", "out_of_scope", "too_deep")
 
-SUSPECT = 1e9  # added to the rank of a suspected trap
+# Ranks lie in bands: new addresses, then in a refresh the pages to revisit and what earlier jobs left, then traps.
+REVISIT = 5e8
+_LEFT_OVER = 7.5e8
+SUSPECT = 1e9
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,20 +82,27 @@ def set_moved_seeds(connection: Connection, crawl_id: int, urls: list[str]) -> N
     connection.execute(update(crawls).where(crawls.c.id == crawl_id).values(moved_seeds=urls))
 
 
-def add(connection: Connection, rows: Sequence[dict[str, Any]]) -> None:
-    """Add addresses, each once. A known one that is not yet fetched gains from a shorter or a followable way to it."""
+def add(connection: Connection, rows: Sequence[dict[str, Any]], exact_depths: bool = False) -> None:
+    """Add addresses, each once. A known one that is not yet fetched gains from a shorter or a followable way to it.
+
+    With `exact_depths`, a stored page that turns out nearer is queued again, to pass that on to its links.
+    """
     if not rows:
         return
     statement = upsert(connection, frontier)
     old, new = frontier.c, statement.excluded
-    provisional = or_(*(old.state == state for state in _PROVISIONAL))
-    shorter = and_(old.state == "queued", new.depth < old.depth)
-    changes = {name: new[name] for name in ("state", "depth", "hops", "parent_key", "job_id")}
-    changes["rank"] = case((and_(old.state == "queued", old.rank < new.rank), old.rank), else_=new.rank)  # type: ignore[assignment]
-    gains = and_(new.state == "queued", or_(provisional, shorter))
-    connection.execute(
-        statement.on_conflict_do_update(index_elements=["key", "crawl_id"], set_=changes, where=gains), rows
-    )
+
+    def was(*states: State) -> ColumnElement[bool]:
+        return or_(*(old.state == state for state in states))
+
+    shorter = and_(was("queued", *(IN_STORE if exact_depths else ())), new.depth < old.depth, ~new.listing)
+    is_page_after_all = and_(old.listing, ~new.listing, was("queued", "leased", "no_sitemap"))
+    changes: dict[str, Any] = {name: new[name] for name in ("depth", "hops", "listing", "parent_key", "job_id")}
+    changes["state"] = case((was("leased"), old.state), else_=new.state)
+    changes["rank"] = case((and_(was("queued"), old.rank < new.rank), old.rank), else_=new.rank)
+    gains = and_(new.state == "queued", or_(was(*_PROVISIONAL), shorter, is_page_after_all))
+    statement = statement.on_conflict_do_update(index_elements=["key", "crawl_id"], set_=changes, where=gains)
+    connection.execute(statement, rows)
 
 
 def peek(connection: Connection, crawl_id: int, site: str, limit: int, below: float) -> list[Entry]:
@@ -112,6 +122,10 @@ def settle(connection: Connection, changes: Sequence[dict[str, Any]]) -> None:
     """Each change names its row as `entry_id`."""
     if changes:
         connection.execute(update(frontier).where(frontier.c.id == bindparam("entry_id")), changes)
+    # A link may have shown meanwhile that what was taken for a sitemap is a page.
+    if doubtful := [change["entry_id"] for change in changes if change["state"] == "no_sitemap"]:
+        pages = update(frontier).where(frontier.c.id.in_(doubtful), ~frontier.c.listing)
+        connection.execute(pages.values(state="queued", detail=None))
 
 
 def reclaim(connection: Connection, crawl_id: int, lease_id: int | None = None) -> set[str]:
@@ -145,6 +159,15 @@ def revisit(connection: Connection, crawl_id: int) -> None:
     """Queue again all that was asked for: the seeds first, then what was visited longest ago."""
     row = frontier.c
     visited = (*FETCHED, "held", "listing", "no_sitemap", "redirected", "gone", "http_error", "refused")
-    rank = case((row.depth == 0, 0), (row.rank >= SUSPECT, row.rank), else_=SUSPECT / 2 + row.job_id)
+    rank = case((row.depth == 0, 0), (row.rank >= SUSPECT, row.rank), else_=REVISIT + row.job_id)
+    left = update(frontier).where(row.crawl_id == crawl_id, row.state == "queued", row.depth > 0, row.rank < REVISIT)
+    connection.execute(left.values(rank=row.rank + _LEFT_OVER))
     statement = update(frontier).where(row.crawl_id == crawl_id, row.state.in_(visited))
     connection.execute(statement.values(state="queued", rank=rank, attempts=0, detail=None))
+
+
+def end_revisit(connection: Connection, crawl_id: int) -> None:
+    """Give back their ranks to the addresses that waited behind a refresh."""
+    row = frontier.c
+    left = row.crawl_id == crawl_id, row.state == "queued", row.rank >= _LEFT_OVER, row.rank < SUSPECT
+    connection.execute(update(frontier).where(*left).values(rank=row.rank - _LEFT_OVER))

@@ -49,6 +49,17 @@ def set_spec(connection: Connection, job_id: int, spec: dict[str, Any]) -> None:
     connection.execute(update(specs).where(specs.c.job_id == job_id).values(spec=spec))
 
 
+def rename_focus(connection: Connection, old: str, new: str) -> None:
+    """Keep crawls and schedules on a category, and on those under it, that changes its name."""
+    old, new = f"{old.casefold()}/", f"{new.casefold()}/"
+    for job in recent(connection, None, "crawl"):
+        spec = spec_of(connection, job.id)
+        names = [f"{name}/" for name in spec["focus"]]
+        if any(name.startswith(old) for name in names):
+            focus = [(new + name.removeprefix(old) if name.startswith(old) else name)[:-1] for name in names]
+            set_spec(connection, job.id, spec | {"focus": focus})
+
+
 def get(connection: Connection, job_id: int, *, lock: bool = False) -> Job:
     query = select(jobs).where(jobs.c.id == job_id)
     query = query.with_for_update(key_share=True) if lock else query

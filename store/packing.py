@@ -11,8 +11,9 @@ from preprocessor.page import Link, Page, Source, Zone
 from preprocessor.terms import ANALYSER_VERSION
 from preprocessor.urls import site_of
 
+FOLDER_HEADER = "x-imported-from"  # a hash of the folder, for a file that has no address
 # The headers that bear on reading a page again. Others, such as cookies, are never stored.
-KEPT_HEADERS = ("content-type", "content-language", "etag", "last-modified", "link", "x-robots-tag")
+KEPT_HEADERS = ("content-type", "content-language", "etag", "last-modified", "link", "x-robots-tag", FOLDER_HEADER)
 
 
 @dataclass(frozen=True, slots=True)

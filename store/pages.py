@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, or_, select, update
 
 from preprocessor.page import Page, Source
 from store import copies, forgetting, outbox
@@ -143,6 +143,18 @@ def set_role(connection: Connection, ids: Collection[int], role: Role, was: Coll
         outbox.add(connection, copies.fold(connection, [*changed, *freed]))
 
 
+def set_private(connection: Connection, ids: Collection[int], private: bool) -> None:
+    freed = copies.release(connection, ids)
+    connection.execute(update(pages).where(pages.c.id.in_(ids)).values(private=private))
+    outbox.add(connection, copies.fold(connection, [*ids, *freed]))
+
+
+def misfiled(host: str, private: bool) -> ColumnElement[bool]:
+    """The host's pages that are not, or are, for operators only when they should be."""
+    on_host = or_(*(pages.c.url.startswith(f"{scheme}://{host}/", autoescape=True) for scheme in ("http", "https")))
+    return on_site(host.removeprefix("www.")) & on_host & (pages.c.private != private)
+
+
 def withdraw(connection: Connection, urls: Collection[str]) -> None:
     """Drop pages that their site no longer offers. One that is somebody's example still trains."""
     ids = set(ids_of(connection, urls).values())
@@ -199,8 +211,20 @@ def remove(connection: Connection, ids: Collection[int]) -> None:
         outbox.add(connection, [*batch, *copies.fold(connection, freed)])
 
 
-def at(url: str) -> ColumnElement[bool]:
-    return pages.c.key == key_of(url)
+def at(*urls: str) -> ColumnElement[bool]:
+    return pages.c.key.in_([key_of(url) for url in urls])
+
+
+def copies_of(connection: Connection, url: str) -> list[str]:
+    copy = pages.alias("copy")
+    query = select(copy.c.url).join(pages, pages.c.id == copy.c.copy_of).where(at(url))
+    return list(connection.scalars(query.order_by(copy.c.id)))
+
+
+def provenance(connection: Connection, url: str) -> tuple[int, dict[str, str]] | None:
+    """The digest and the headers of the source that is held at this address."""
+    row = connection.execute(select(sources.c.digest, sources.c.headers).join(pages).where(at(url))).first()
+    return (row.digest, unpack_headers(row.headers)) if row else None
 
 
 def on_site(site: str) -> ColumnElement[bool]:

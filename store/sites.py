@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, bindparam, case, null, or_, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, case, func, null, or_, select, update
 
 from store.database import batches, upsert
 from store.frontier import SUSPECT
@@ -19,7 +19,7 @@ class Pace:
     """When a site was and may be asked. It travels with the site's lease."""
 
     last_at: float | None  # None if its last holder died, perhaps just after a request
-    next_at: float
+    next_at: float  # by what the site asked for, or by its failures; each crawl adds its own delay to `last_at`
     failures: int
     trouble: str | None
 
@@ -88,8 +88,8 @@ def open_sites(connection: Connection, crawl_id: int, limit: int, *conditions: C
     return [Standing(*row) for row in connection.execute(query.order_by(crawl_sites.c.turn).limit(limit))]
 
 
-def due_by(moment: float) -> ColumnElement[bool]:
-    return sites.c.next_at <= moment
+def due_by(moment: float, delay: float = 0) -> ColumnElement[bool]:
+    return (sites.c.next_at <= moment) & (func.coalesce(sites.c.last_at, 0) <= moment - delay)
 
 
 def failed_under(tries: int, tries_if_fetched: int) -> ColumnElement[bool]:

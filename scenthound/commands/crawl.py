@@ -139,7 +139,7 @@ def show_crawl(collection: "Collection", job_id: int, as_json: bool) -> None:
         say(f"The scope ran dry, with {links} outside it. To follow them, add --scope web.")
     for limit in summary.limits:
         say(_RAISE[limit].format(**report.plan))
-    if not report.fetched and not summary.outcomes.get("queued"):
+    if not (report.fetched or report.plan["refresh"] or summary.outcomes.get("queued")):
         note("Nothing new was left to fetch. To visit stored pages again, add --refresh.")
     if report.plan["every"]:
         note("The next refresh is scheduled. It runs while `scenthound serve` or `scenthound worker` does.")

@@ -109,4 +109,5 @@ def forget(
 
     done = forgetting.forget(terminal.open_collection(), target, undo)
     removed = f"Removed {count(done.pages, 'page')}. {done.target} stays out until `forget --undo`."
+    removed += "".join(f"\nA copy of it stays in search: {url}" for url in done.copies)
     terminal.answer(done, as_json, f"{done.target} may be crawled or imported again." if undo else removed)

@@ -184,3 +184,23 @@ def test_bad_input_gets_one_line(scenthound):
         [line] = scenthound("crawl", *args, status=1).stderr.splitlines()
         assert cause in line
     scenthound("crawl", status=2)
+
+
+def test_redirects_that_set_a_cookie_or_are_not_utf_8_or_come_from_a_sitemaps_address(scenthound, site):
+    def checking(request):
+        if request.headers.get("cookie") == "seen=1":
+            return page("home", "/old", "/a")
+        return Reply(status=302, headers={"Location": "/", "Set-Cookie": "seen=1; Path=/"})
+
+    chain = {"/a": page("a", "/b"), "/b": page("b", "/help"), "/help": page("help", "/deep"), "/deep": page("deep")}
+    moved = {"/old": redirect("/caf\xe9"), "/caf%E9": page("cafe"), "/sitemap.xml": redirect("/help")}
+    scenthound.crawl(site({"/": checking} | chain | moved).url)
+    assert scenthound.paths() == sorted(["/", "/caf%E9", *chain])
+
+
+def test_depth_counts_the_shortest_way_even_when_it_is_found_last(scenthound, site):
+    links = {"/": ["/slow", "/a"], "/a": ["/b"], "/b": ["/x"], "/x": ["/y"], "/y": []}
+    web = site({path: page(path, *targets) for path, targets in links.items()})
+    web.routes["/slow"] = Reply(page("slow", "/x"), wait=2)
+    scenthound.crawl(web.url, "--max-depth", 3)
+    assert sorted(web.asked) == sorted([*links, "/slow"])

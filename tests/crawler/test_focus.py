@@ -149,4 +149,6 @@ def test_when_the_scope_runs_dry_it_points_outside(scenthound, web):
         web.routes[listing] += f"<p>{' '.join(away)}</p>"
     summary = scenthound("crawl", "--focus", "nature").stdout
     assert "5 promising links outside it. To follow them, add --scope web" in summary
+    scenthound("category", "rename", "nature", "wild")
+    assert scenthound.crawl("--refresh", "--max-pages", 1)["plan"]["focus"] == ["wild"]
     assert "no category 'fish'" in scenthound("crawl", "--focus", "fish", status=1).stderr

@@ -2,6 +2,7 @@
 
 from statistics import median
 
+from operations import jobs
 from tests.support.command import wait_until
 from tests.support.site import Reply, page, tree
 
@@ -88,3 +89,17 @@ def test_a_stalled_site_holds_up_no_other(scenthound, site):
     wait_until(lambda: len(good.asked) == 60, seconds=50)
     assert len(stalled.asked) <= 5
     assert median(good.gaps) < 1
+
+
+def test_a_corrected_delay_applies_at_once_and_a_long_wait_is_named(scenthound, site, collection):
+    web = site(tree(2))
+    crawl = scenthound.start("crawl", web.url, "--delay", 1000)
+    wait_until(lambda: web.requests)
+    scenthound("jobs", "pause", 1)
+    crawl.wait()
+    assert scenthound.crawl(web.url)["fetched"] == 2
+
+    busy = site({"/robots.txt": Reply(status=503, headers={"Retry-After": "500"})})
+    scenthound.start("crawl", busy.url)
+    wait_until(lambda: len(jobs.list_jobs(collection)) == 2)
+    wait_until(lambda: "HTTP 503; it is not to be asked" in jobs.get_job(collection, 2).progress.get("note", ""))

@@ -1,5 +1,5 @@
 from tests.support.command import wait_until
-from tests.support.site import Reply, page, redirect
+from tests.support.site import Reply, page, redirect, tree
 
 
 def titles(scenthound, query):
@@ -56,3 +56,13 @@ def test_a_worker_refreshes_on_the_schedule_until_it_is_cancelled(scenthound, si
 
     scenthound("jobs", "cancel", scenthound.json("jobs")[0]["id"])
     assert not [job for job in scenthound.json("jobs") if job["state"] in ("queued", "running")]
+
+
+def test_stored_pages_go_before_what_an_earlier_crawl_left_and_dead_crawls_are_dropped(scenthound, site):
+    web = site(tree(60))
+    scenthound.crawl(web.url, "--max-pages", 10)
+    scenthound("crawl", f"{web.url}/mistyped", "--delay", 0, status=1)
+    held = scenthound.paths()
+    web.requests.clear()
+    scenthound.crawl("--refresh")
+    assert sorted(web.asked) == held

@@ -8,7 +8,11 @@ import stat
 
 import pytest
 
-from tests.support.pages import html
+from operations.collection import Collection
+from operations.forgetting import list_forgotten
+from operations.settings import Settings
+from search_api.searcher import Searcher, SearchRequest
+from tests.support.pages import html, store_pages
 from tests.support.site import page, tree
 
 
@@ -138,7 +142,36 @@ def test_restore_brings_everything_back(scenthound, site, saved, tmp_path):
 def test_backups_neither_overwrite_other_files_nor_restore_from_damaged_ones(scenthound, saved, tmp_path):
     assert "left alone" in scenthound("backup", "data/scenthound.db", status=1).stderr
     scenthound.env["SCENTHOUND_DATA"] = str(tmp_path / "second")
+    assert "nothing to back up" in scenthound("backup", saved, status=1).stderr
     assert "not a Scenthound backup" in scenthound("restore", "pages.jsonl", status=1).stderr
     saved.write_bytes(saved.read_bytes()[: saved.stat().st_size // 2])
     assert "cut off or damaged" in scenthound("restore", saved, status=1).stderr
     assert scenthound.json("status")["pages"] == 0
+
+
+def test_files_of_one_name_in_different_folders_are_all_kept(scenthound, tmp_path):
+    for name in "abc":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "index.html").write_text(html(name, f"<p>First {name}</p>"))
+    scenthound("import", "a", "b")
+    scenthound("import", "c")
+    (tmp_path / "b/index.html").write_text(html("b", "<p>Second b</p>"))
+    scenthound("import", "b")
+    texts = {record["url"]: record["text"] for record in scenthound.exported()}
+    assert texts == {"index.html": "First a", "b/index.html": "Second b", "c/index.html": "First c"}
+
+
+def test_forgetting_a_page_takes_its_other_spellings_and_names_its_other_copies(scenthound, collection):
+    twin = html("Plan", "<p>" + " ".join(f"word{number}" for number in range(80)) + "</p>")
+    store_pages(collection, dict.fromkeys(["http://a.test/plan", "http://a.test/plan/", "http://b.test/mirror"], twin))
+    done = scenthound.json("forget", "http://a.test/plan")
+    assert (done["pages"], done["copies"]) == (2, ["http://b.test/mirror"])
+    scenthound("forget", "http://a.test/plan", "--undo")
+    assert list_forgotten(collection) == []
+
+
+def test_making_a_host_private_hides_the_pages_already_stored(collection):
+    store_pages(collection, {"http://a.test/": html("Payroll"), "http://b.test/": html("Payroll office")})
+    for public, total in ((False, 1), (True, 2)):
+        reopened = Collection(Settings(data=collection.settings.data, logins={"a.test": {"public": public}}))
+        assert Searcher(reopened).search(SearchRequest(q="payroll")).total == total
