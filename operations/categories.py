@@ -15,6 +15,7 @@ from operations.training import request_for
 from preprocessor.errors import Conflict, InvalidInput, NotFound
 from preprocessor.urls import typed_url
 from store import categories, examples, models, pages
+from store import jobs as job_rows
 from store.categories import Category, Method
 
 MAX_NAME_LENGTH = 100
@@ -137,6 +138,7 @@ def rename_category(collection: Collection, name: str, new_name: str) -> dict[st
             renamed[category.name] = target
         for category in moved:
             categories.change(connection, category.id, name=renamed[category.name])
+        job_rows.rename_focus(connection, "/".join(old), new_name)
     return renamed
 
 
