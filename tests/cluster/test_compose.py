@@ -70,7 +70,7 @@ def test_the_cluster_crawls_learns_and_searches_through_outages(container, site,
 
     writer, topics = Writer(), ["birds", "cars", "music", "law"] * 15
     routes = {f"/{number}": html("A page", f"<p>{writer.text(topic)}</p>") for number, topic in enumerate(topics)}
-    web = site(routes | {"/": page("home", *routes)}, wait=0.1)
+    web = site(routes | {"/": page("home", *routes)}, wait=0.05)
     birds = [web.url + path for path in list(routes)[::4]]
 
     with client_of(server) as api:

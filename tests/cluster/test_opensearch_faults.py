@@ -88,6 +88,7 @@ def test_no_outage_is_taken_for_a_lost_index(shelf, machine, proxy):
 
 def test_tls_is_verified_and_the_login_is_sent_but_never_shown(shelf, scenthound, tmp_path):
     shelf.add(PAGES)
+    scenthound.env["SCENTHOUND_DATA"] = str(shelf.collection.settings.data)
     authority = trustme.CA()
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     login = "Basic " + base64.b64encode(b"hound:hunter2/@").decode()

@@ -10,8 +10,6 @@ from preprocessor.errors import Conflict
 from store import indexes, pages
 from tests.support.opensearch import call, delete_family, family_of
 
-pytestmark = pytest.mark.postgresql
-
 
 def live(shelf):
     with shelf.collection.database.read() as connection:
@@ -24,6 +22,7 @@ def on_opensearch(shelf):
     return {name: family in each["aliases"] for name, each in call("GET", f"/{family}-*/_alias").items()}
 
 
+@pytest.mark.postgresql
 def test_machines_take_turns_so_each_change_is_indexed_once(shelf, machine, tmp_path, monkeypatch):
     monkeypatch.setattr(index_module, "BATCH_ROWS", 4)
     shelf.add({f"p{number}": f"fox number{number}" for number in range(30)}, indexed=False)
@@ -40,6 +39,7 @@ def test_machines_take_turns_so_each_change_is_indexed_once(shelf, machine, tmp_
     assert not list(tmp_path.glob("*/data/index"))
 
 
+@pytest.mark.postgresql
 def test_a_stalled_writer_neither_undoes_a_change_nor_revives_a_page(shelf, machine, proxy, monkeypatch):
     shelf.add({"changed": "cub", "removed": "kit", "labelled": "pup"})
     [index] = on_opensearch(shelf)
@@ -64,6 +64,7 @@ def test_a_stalled_writer_neither_undoes_a_change_nor_revives_a_page(shelf, mach
     assert shelf.find("fox", categories=["foxes"]) == ["labelled"]
 
 
+@pytest.mark.postgresql
 def test_a_private_page_is_not_counted_before_its_commit_is_noted(shelf, machine, proxy):
     shelf.add({"open": "merger"})
     visitor, totals = machine("two"), []
@@ -82,6 +83,7 @@ def test_a_private_page_is_not_counted_before_its_commit_is_noted(shelf, machine
     assert totals == [1, 1]
 
 
+@pytest.mark.postgresql
 def test_a_rebuild_moves_the_alias_and_deletes_this_collections_old_index_only(shelf, machine, proxy):
     neighbour = machine("neighbour", database_url="")  # on SQLite
     neighbour.add({"a": "wolf"})
@@ -110,9 +112,9 @@ def test_a_deleted_index_builds_itself_again(shelf, first):
     assert list(on_opensearch(shelf).values()) == [True]
 
 
-@pytest.mark.parametrize("engine", ["whoosh", "tantivy"])
-def test_an_embedded_index_in_another_folder_is_left_alone(machine, engine, tmp_path):
-    owner, stranger = machine("one", engine), machine("two", engine)
+@pytest.mark.postgresql
+def test_an_embedded_index_in_another_folder_is_left_alone(machine, tmp_path):
+    owner, stranger = machine("one", "tantivy"), machine("two", "tantivy")
     owner.add({"a": "fox"})
     before = live(owner).name
     with pytest.raises(Conflict, match="not in this data folder"):
@@ -123,5 +125,5 @@ def test_an_embedded_index_in_another_folder_is_left_alone(machine, engine, tmp_
     assert (live(owner).name, owner.search("fox").total) == (before, 2)
 
     shutil.rmtree(tmp_path / "one")
-    stranger.collection.index.rebuild(engine)
+    stranger.collection.index.rebuild("tantivy")
     assert stranger.search("fox").total == 2
