@@ -2,7 +2,7 @@
 
 These take hundreds of trainings, so they call the learner that `category add` calls, on features that are read once.
 
-python -m benchmarks.category_trials DATA_FOLDER [--only methods|curve|hard] [--seeds N] [--plot FILE.svg]
+python -m benchmarks.category_trials DATA_FOLDER [--only methods|curve|hard|crawl] [--seeds N] [--plot FILE.svg]
 """
 
 import argparse
@@ -15,8 +15,9 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from benchmarks.category_corpora import SEEDS, among, draws, f1_of, imported, whole_lesson
+from benchmarks.category_corpora import SEEDS, among, as_stored, draws, f1_of, imported, whole_lesson
 from benchmarks.few_examples import SIZES
+from benchmarks.focus_tasks import Web, tasks
 from classifier.categorizer import CUT
 from classifier.learning import learn
 
@@ -68,8 +69,25 @@ def hard_cases(corpus: Corpus) -> None:
             for case, kept in (("held", True), ("not held", ~home)):
                 found = corpus.find(local, kept)
                 results[f"one site that is {case}, F1 elsewhere"].append(f1_of(found & ~home, wanted & ~home))
+    show(corpus.name, results)
+
+
+def after_a_crawl(corpus: Corpus) -> None:
+    """The collection is what a simulated focused crawl fetched."""
+    web, results = Web(corpus.data, corpus.name), defaultdict(list)
+    for task in tasks(corpus.data, corpus.name, range(corpus.seeds)):
+        lists = (task.examples, task.wanted, web.focused(task))
+        examples, wanted, fetched = (among(corpus.urls, as_stored(urls)) for urls in lists)
+        results["F1"].append(f1_of(corpus.find(examples, fetched), wanted & fetched))
+        results["% wanted"].append(100 * wanted[fetched].mean())
+        unwanted = fetched & ~wanted
+        results["% labelled without the wanted"].append(100 * corpus.find(examples, unwanted)[unwanted].mean())
+    show(f"{corpus.name} after a crawl", results)
+
+
+def show(title: str, results: dict[str, list[float]]) -> None:
     for case, values in results.items():
-        print(f"{corpus.name}, {case}: {np.mean(values):.1f}  {np.round(values, 1).tolist()}", flush=True)
+        print(f"{title}, {case}: {np.mean(values):.1f}  {np.round(values, 1).tolist()}", flush=True)
 
 
 def plot(corpora: list[Corpus], path: Path) -> None:
@@ -89,13 +107,15 @@ def plot(corpora: list[Corpus], path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=["methods", "curve", "hard"])
+    parser.add_argument("--only", choices=["methods", "curve", "hard", "crawl"])
     parser.add_argument("--seeds", type=int, default=len(SEEDS))
     parser.add_argument("--plot", type=Path)
     options = parser.parse_args()
     corpora = [Corpus(options.data, name, options.seeds) for name in SIZES]
     for corpus in corpora if options.only in (None, "hard") else []:
         hard_cases(corpus)
+    for corpus in corpora if options.only in (None, "crawl") else []:
+        after_a_crawl(corpus)
     for corpus in corpora if options.only in (None, "methods") else []:
         for size in SIZES[corpus.name]:
             scores = ", ".join(f"{method} {corpus.f1(size, method):.1f}" for method in ("svm", "rules", "both"))

@@ -17,6 +17,7 @@ from classifier.calibration import Curve, calibrate
 from classifier.features import Floats, Mask
 from classifier.hashing import Indexes
 from classifier.model import to_probability
+from classifier.sections import Section
 from classifier.views import Fit, View
 
 # Examples are taken for a random sample of their class, which answers are not. A contrast is a likely negative that is
@@ -30,7 +31,7 @@ _POSITIVE_WEIGHT = 0.25
 _NEAR = 0.12  # this share of the rows, just below the cut, is trained on in full
 _FAR_ROWS = 1500  # and so many stand for the rest
 _LEAST_WEIGHT = 0.12  # a view with less is dropped
-_HELPER_WEIGHT = 0.12
+_SECTION_WEIGHT = 0.7
 
 
 class Part(NamedTuple):
@@ -60,49 +61,74 @@ def converge(
     views: Sequence[View],
     labels: NDArray[np.int_],
     *,
-    helper: View | None = None,
+    second: View | None = None,
+    section: Section | None = None,
+    foreign: bool = False,
     least_share: float = 0,
     folds: int = 5,
     rounds: int = 2,
     seed: int = 0,
     check: Callable[[], None] = lambda: None,
 ) -> Converged:
-    """Needs an example and a row that is not positive. `helper` joins the last round. `check` may raise to stop.
+    """Needs an example and a row that is not positive. `check` may raise to stop.
 
-    The cut takes in `least_share` of the rows, even if the examples speak for fewer.
+    `second` converges by itself, and is then mixed in. `section` is in the first view's columns. `foreign` says that
+    the examples come from other sites than the unlabeled rows. The cut takes in `least_share` of the rows, even if
+    the examples speak for fewer.
     """
     run = _Run(labels, folds, seed, check, least_share)
-    # Mapping. Every page has some positive feature, so the strong negatives are those that have the least of them.
-    mapped = run.map(views)
-    best, blend = run.fit(views, list(map(run.against_all, mapped.scores, run.kept)))
-    share = run.share(best)
-    if share > _CROWDED:
-        best, blend = mapped, np.ones(len(views))
-        run.usual_drop = 2.0
-    # Convergence. Rows may change sides in either direction, so an early mistake is not for ever.
-    for left in reversed(range(rounds)):
-        views = [view for view, weight in zip(views, blend, strict=True) if weight >= _LEAST_WEIGHT]
-        sides = [run.by_rank(scores, kept, share) for scores, kept in zip(best.scores, run.kept, strict=True)]
-        new, blend = run.fit(views, sides)
-        if helper and not left:
-            new = _mix([new, run.fit([helper], sides)[0]], np.array([1 - _HELPER_WEIGHT, _HELPER_WEIGHT]))
-        # A round that drifts toward some other kind of page ranks the held-out examples lower, and counts for less.
-        best = _mix([best, new], run.weigh([best, new], floor=share / 4 + 0.001, trust=1.5, favour=4))
+    best = _rounds(run, views, foreign, rounds)
+    if second:
+        # Methods that converge apart seldom drift the same way. Neither the second nor the mix may shrink to a part
+        # of the category, as rules are apt to.
         share = run.share(best)
+        apart = _Run(labels, folds, seed, check, 0.9 * share)
+        both = [_rounds(apart, [second], foreign, rounds), best]
+        best = _mix(both, run.weigh(both, floor=share / 3 + 0.01, trust=1.5, favour=1.5))
+        run.least_share = max(least_share, 0.9 * min(share, apart.share(both[0])))
+    if section and section.is_the_category(run.held_out(best), run.share(best)):
+        by_address = _scorer(views[0], [section.fit] * len(run.kept))
+        best = _mix([best, by_address], np.array([1 - _SECTION_WEIGHT, _SECTION_WEIGHT]))
     return run.conclude(best)
 
 
+def _rounds(run: "_Run", views: Sequence[View], foreign: bool, rounds: int) -> _Scorer:
+    # Mapping. Every page has some positive feature, so the strong negatives are those that have the least of them.
+    if foreign:
+        # A fit against all would learn "not from these sites", and hold the category's own pages there against them.
+        best, blend = run.map(views, apart=True), np.ones(len(views))
+        run.usual_drop = 0.5
+    else:
+        mapped = run.map(views)
+        best, blend = run.fit(views, list(map(run.against_all, mapped.scores, run.kept)))
+    share = run.share(best)
+    if share > _CROWDED and not foreign:
+        best, blend = mapped, np.ones(len(views))
+        run.usual_drop = 2.0
+    # Convergence. Rows may change sides in either direction, so an early mistake is not for ever.
+    for _ in range(rounds):
+        views = [view for view, weight in zip(views, blend, strict=True) if weight >= _LEAST_WEIGHT]
+        sides = [run.by_rank(scores, kept, share) for scores, kept in zip(best.scores, run.kept, strict=True)]
+        new, blend = run.fit(views, sides)
+        # A round that drifts toward some other kind of page ranks the held-out examples lower, and counts for less.
+        # Foreign examples cannot judge that, since they rank highest by a model that has learned the sites.
+        trust, favour = (0, 2) if foreign else (1.5, 4)
+        best = _mix([best, new], run.weigh([best, new], share / 4 + 0.001, trust, favour))
+        share = run.share(best)
+    return best
+
+
 def first_scores(view: View, labels: NDArray[np.int_]) -> Floats:
-    """Each row's held-out score by one view's first fit, before any convergence."""
+    """Each row's held-out score by what sets the examples apart in one view, before any convergence."""
     run = _Run(labels, 5, 0, lambda: None, 0)
-    return run.held_out(run.fit([view], list(map(run.against_all, run.map([view]).scores, run.kept)))[0])
+    return run.held_out(run.map([view], apart=True))
 
 
 class _Run:
     def __init__(
         self, labels: NDArray[np.int_], folds: int, seed: int, check: Callable[[], None], least_share: float
     ) -> None:
-        self._check, self._least_share = check, least_share
+        self._check, self.least_share = check, least_share
         self._random = np.random.default_rng(seed)
         self._examples, self._refused, self._unlabeled = labels == EXAMPLE, labels == NO, labels == UNLABELED
         self.positive = self._examples | (labels == YES)
@@ -116,10 +142,12 @@ class _Run:
             self._fold[rows[np.argsort(labels[rows], kind="stable")]] = np.arange(len(rows)) % count
         self.kept: list[Mask] = [(self._fold != fold) | (count == 1) for fold in range(count)]
 
-    def map(self, views: Sequence[View]) -> _Scorer:
+    def map(self, views: Sequence[View], *, apart: bool = False) -> _Scorer:
+        """Rank the rows by the positives' features: by all of them, or by those that set the positives `apart`."""
         given = [_spread(self.positive & kept) for kept in self.kept]
-        alike = [_scorer(view, [view.resemblance(weights) for weights in given]) for view in views]
-        return _mix(alike)
+        return _mix(
+            [_scorer(view, list(map(view.distinction if apart else view.resemblance, given))) for view in views]
+        )
 
     def against_all(self, scores: Floats, kept: Mask) -> tuple[Floats, Floats]:
         """The weights of the first fit, in which every unlabeled row is a negative."""
@@ -184,10 +212,9 @@ class _Run:
         scores, answered = self.held_out(scorer), self._collection & ~self._unlabeled
         answers = scores[answered], self.positive[answered]
         curve = calibrate(scores[self._examples], scores[self._collection], *answers, self.usual_drop)
-        if self._least_share:
-            return Curve(
-                min(curve.middle, float(np.quantile(scores[self._collection], 1 - self._least_share))), curve.slope
-            )
+        if self.least_share:
+            highest = np.quantile(scores[self._collection], 1 - self.least_share, method="midpoint")
+            return Curve(min(curve.middle, float(highest)), curve.slope)
         return curve
 
     def share(self, scorer: _Scorer) -> float:

@@ -4,7 +4,7 @@ There are two views of a page. Its *form* is which words and marks occur in whic
 home page. Its *topic* is how often each stem occurs, and tells birds from music.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -52,6 +52,7 @@ _ZONES = (
 )
 # Keys sort by zone, so each of these begins a range that runs to the next.
 FIRST_ADDRESS_KEY = [zone.name for zone in _ZONES].index("anchors") << _HASH_BITS  # relative links need an address too
+FIRST_URL_KEY = [zone.name for zone in _ZONES].index("url") << _HASH_BITS
 FIRST_TOPIC_KEY = len(_ZONES) << _HASH_BITS
 _TOPIC_PADDING = 50
 _SOURCES = list(dict.fromkeys(zone.source or zone.name for zone in _ZONES))
@@ -117,6 +118,10 @@ def names_of(page: Readable) -> dict[int, str]:
             spelled = [f"{zone.name}: {text.replace('0', '#')}" for text in spelled]
         names |= sorted(zip(found.keys().tolist(), spelled, strict=True), key=lambda named: -len(named[1]))
     return names
+
+
+def stem_keys(words: Iterable[str], language: str) -> list[int]:
+    return [FIRST_TOPIC_KEY | _stem_hasher(language)(word.encode()) for word in words]
 
 
 def rule_values(stem_counts: Indexes) -> Floats:

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from classifier import sites
 from classifier.categorizer import CUT
-from classifier.convergence import EXAMPLE, Converged, converge
-from classifier.features import FIRST_ADDRESS_KEY, FIRST_TOPIC_KEY, Floats, Keys
+from classifier.convergence import EXAMPLE, NO, UNLABELED, Converged, converge
+from classifier.features import FIRST_ADDRESS_KEY, FIRST_TOPIC_KEY, FIRST_URL_KEY, Floats, Keys, stem_keys
 from classifier.lessons import Lesson
 from classifier.model import Model, Weights, to_probability
+from classifier.sections import section_of
 from classifier.views import CATEGORY_THRESHOLDS, RuleView, TermView, View
 from store.categories import Method
 
@@ -51,17 +53,37 @@ def _learn_one(lesson: Lesson, method: Method, check: Callable[[], None], least_
     stems = lesson.stems()
     topic_start = len(lesson.keys) - stems.shape[1]
     first_columns: dict[View, int] = {}
+    foreign, section = sites.are_foreign(lesson), None
     if method != "rules":
-        first_columns[TermView(lesson.matrix[:, :form_end], by_rarity=False)] = 0
+        form, of_address = lesson.matrix[:, :form_end], lesson.keys[:form_end] >= FIRST_URL_KEY
+        if not foreign:
+            section = section_of(form, of_address, *(lesson.labels == label for label in (EXAMPLE, UNLABELED, NO)))
+        first_columns[TermView(form, by_rarity=False)] = 0
         first_columns[TermView(stems, by_rarity=True)] = topic_start
     svms = list(first_columns)
-    rules = None if method == "svm" else RuleView(stems, lesson.stem_counts)
+    rules = (
+        None if method == "svm" else RuleView(_without_stop_words(stems, lesson.keys[topic_start:]), lesson.stem_counts)
+    )
     if rules:
         first_columns[rules] = topic_start
-    helper = rules if svms else None
-    result = converge(svms or list(first_columns), lesson.labels, helper=helper, least_share=least_share, check=check)
+    result = converge(
+        svms or list(first_columns),
+        lesson.labels,
+        second=rules if svms else None,
+        section=section,
+        foreign=foreign,
+        least_share=least_share,
+        check=check,
+    )
     model = Model(_assemble(result, first_columns, lesson.keys))
     return Learned(lesson, model, to_probability(result.log_odds), result.held_out)
+
+
+def _without_stop_words(stems: csr_array, keys: Keys) -> csr_array:
+    kept = stems.copy()
+    kept.data[np.isin(keys, stem_keys([*ENGLISH_STOP_WORDS, "s", "t"], "en"))[kept.indices]] = 0
+    kept.eliminate_zeros()
+    return kept
 
 
 def _without_near_copies(lesson: Lesson) -> Lesson:

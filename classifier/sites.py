@@ -1,4 +1,4 @@
-"""Learning the kind of page when the examples come from one or two sites: their home.
+"""Where the examples come from, and learning the kind of page when that is one or two sites: their home.
 
 Such examples share a template, addresses and habits of speech. A model would learn those, and the examples would
 score so far above like pages elsewhere that the cut would leave all of them out. So the home sites get a model of their
@@ -19,11 +19,13 @@ from classifier.lessons import Lesson
 from classifier.views import TermView
 
 _ENOUGH_PAGES = 20
+_FEW_PAGES = 5
 _OTHERS_AT_HOME = 300  # so many pages of other sites help to train the home's model
 # A page elsewhere counts as alike when its topic score has come this part of the way from the median to the examples.
 # If the category is but a section of its home site, other sites are likelier to have such a section too.
 _REACH_OF_SECTION = 0.4
-_REACH_OF_SITE = 0.5
+_REACH_OF_SITE = 0.6
+_LEAST_DISTANCE = 1.75  # in deviations; examples that stand out less may share nothing but their site
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,13 @@ class Transfer:
     lesson: Lesson
     rows: Indexes  # of the whole lesson
     least_share: float
+
+
+def are_foreign(lesson: Lesson) -> bool:
+    """Whether most examples come from sites of which the collection has next to nothing."""
+    held = Counter(lesson.sites[lesson.labels == UNLABELED])
+    given = Counter(lesson.sites[lesson.labels == EXAMPLE])
+    return sum(count for site, count in given.items() if held[site] < _FEW_PAGES) > given.total() / 2
 
 
 def home_sites(lesson: Lesson) -> list[str]:
@@ -60,7 +69,9 @@ def plan_transfer(lesson: Lesson, at_home: Mask, members: Mask) -> Transfer | No
     if is_section:
         marks = _shares(lesson.matrix, unlike) > 3 * elsewhere + 0.02
     else:
-        marks = (_shares(lesson.matrix, at_home) >= 0.9) & (elsewhere < 0.01)
+        # With no other pages of the home to go by, a mark is what is far commoner there than elsewhere.
+        shares = _shares(lesson.matrix, at_home)
+        marks = ((shares >= 0.9) & (elsewhere < 0.01)) | (shares > 40 * elsewhere + 0.1)
     # Or the examples would stand out by lacking the other sites' templates.
     marks |= _templates(lesson.matrix, lesson.sites, ~at_home)
     rows, columns = np.flatnonzero(~(at_home & unlabeled & members)), np.flatnonzero(~marks)
@@ -71,7 +82,7 @@ def plan_transfer(lesson: Lesson, at_home: Mask, members: Mask) -> Transfer | No
     scores = first_scores(TermView(taken.stems(), by_rarity=True), taken.labels)
     others = scores[~at_home[rows] & ~examples[rows]]
     distance = scores[examples[rows]].mean() - np.median(others)
-    if distance < others.std():
+    if distance < (1 if is_section else _LEAST_DISTANCE) * others.std():
         return None
     reach = _REACH_OF_SECTION if is_section else _REACH_OF_SITE
     share = float(np.mean(others > np.median(others) + reach * distance))

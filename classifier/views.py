@@ -16,6 +16,7 @@ from classifier.hashing import Indexes
 from classifier.rules import Thresholds, choose_rules, matches, rule_scales
 
 CATEGORY_THRESHOLDS = Thresholds(minsup=0.02, minconf=0.6, max_length=3, max_rules=100)
+_RARE = 0.05  # a feature sets the positives little more apart by being rarer than this
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,9 @@ class Fit:
 class View(Protocol):
     def resemblance(self, positive: Floats) -> Fit:
         """How much each row has of the positives' features. Needs no negatives."""
+
+    def distinction(self, positive: Floats) -> Fit:
+        """How much each row has of the features that set the positives apart. No feature counts against a row."""
 
     def fit(self, positive: Floats, negative: Floats) -> Fit:
         """Learn from the rows' weights on either side. A row with neither is left out."""
@@ -50,6 +54,13 @@ class TermView:
         weights = positive[rows] @ self._matrix[rows] * self._rarity ** (2 if self._by_rarity else 1)
         return Fit(self._matrix @ weights, weights)
 
+    def distinction(self, positive: Floats) -> Fit:
+        shares = self._shares(positive)
+        ratios = np.log((shares + _RARE) / (self._frequency + _RARE))
+        repeated = shares > min(1.5 * positive.max(), 0.99)  # in two positives, unless there is but one
+        weights = np.sqrt(ratios.clip(0) * (shares - self._frequency).clip(0)) * repeated
+        return Fit(self._matrix @ weights, weights)
+
     def fit(self, positive: Floats, negative: Floats) -> Fit:
         scales = self._rarity if self._by_rarity else self._surprise(positive)
         scales = scales / (np.sqrt(self._variance @ scales**2) or 1)  # so that one penalty suits any matrix
@@ -60,12 +71,16 @@ class TermView:
         return Fit(self._matrix @ weights, weights)
 
     def _surprise(self, positive: Floats) -> Floats:
+        doubt = 0.5 / effective_size(positive)
+        ratio = (self._shares(positive) + doubt) / (self._frequency + doubt)
+        return np.asarray(np.sqrt(np.abs(np.log(ratio)) + 0.001))
+
+    def _shares(self, positive: Floats) -> Floats:
+        """For each column, the share of the positives that have it."""
         rows = np.flatnonzero(positive)
         own = self._matrix[rows]
         shares = np.repeat(positive[rows] / positive.sum(), np.diff(own.indptr))
-        doubt = 0.5 / effective_size(positive)
-        ratio = (np.bincount(own.indices, shares, own.shape[1]) + doubt) / (self._frequency + doubt)
-        return np.asarray(np.sqrt(np.abs(np.log(ratio)) + 0.001))
+        return np.asarray(np.bincount(own.indices, shares, own.shape[1]), np.float64)
 
 
 class RuleView(TermView):

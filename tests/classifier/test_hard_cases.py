@@ -34,6 +34,53 @@ def test_examples_from_one_site_teach_the_kind_and_not_the_template(collection, 
     assert any("home.test" in line for line in shown.advice)
 
 
+@pytest.mark.parametrize("birds_a_site", [0, 20])
+def test_examples_from_other_sites_than_the_crawled_ones(collection, birds_a_site):
+    writer = Writer()
+    examples, birds, others = {}, {}, {}
+    for number in range(12):
+        site = f"far{number}.test"
+        examples |= writer.pages(1, "birds", site=site, template=" ".join(writer.vocabulary(site, 20)))
+    for site in ("a.test", "b.test", "c.test"):
+        # A site's pages of one kind have a template of their own, which no example shares.
+        birds |= writer.pages(birds_a_site, "birds", site=site, template=" ".join(writer.vocabulary(f"{site}/b", 20)))
+        others |= writer.others(40, site=site, template=" ".join(writer.vocabulary(site, 20)))
+    ids = store_pages(collection, examples | birds | others)
+    teach(collection, "birds", examples)
+    found = scores_in(collection, "birds", ids).keys() - examples
+    assert len(found & birds.keys()) >= 0.85 * len(birds)
+    assert len(found & others.keys()) <= 3
+
+
+def in_section(pages):
+    return {f"http://one.test/reference/{url.rpartition('/')[2]}": page for url, page in pages.items()}
+
+
+def test_a_section_keeps_the_kind_of_page_that_no_example_shows(collection):
+    writer = Writer()
+    shown, unshown = in_section(writer.pages(45, "birds")), in_section(writer.pages(12, "fish"))
+    ids = store_pages(collection, shown | unshown | writer.others(250))
+    teach(collection, "reference", list(shown)[:10])
+    assert f1(scores_in(collection, "reference", ids), shown | unshown) >= 0.97
+
+
+def test_a_topic_within_a_section_does_not_take_all_of_it(collection):
+    writer = Writer()
+    birds = in_section(writer.pages(35, "birds"))
+    ids = store_pages(collection, birds | in_section(writer.others(50)) | writer.others(300))
+    teach(collection, "birds", list(birds)[:10])
+    assert f1(scores_in(collection, "birds", ids), birds) >= 0.9
+
+
+def test_rules_hold_no_stop_words(collection):
+    writer = Writer()
+    birds = writer.pages(30, "birds", template="with a feather")
+    store_pages(collection, birds | writer.others(100))
+    terms = {term for rule in teach(collection, "birds", list(birds)[:8], method="rules").rules for term in rule.terms}
+    assert "feather" in terms
+    assert not terms & {"with", "a"}
+
+
 def test_a_category_that_is_one_whole_site_stays_there(collection):
     writer = Writer()
     birds = writer.pages(30, "birds", site="birds.test")
