@@ -26,9 +26,9 @@ COLUMN = NumericColumn("q")
 COLUMNS = ("recency", *(f"{field}_length" for field in TEXT_FIELDS))
 
 # A page is rewritten once for each size class at most, and a merge holds at most MAX_MERGE_TERMS in memory.
-SIZE_CLASSES = (20_000, 200_000, 2_000_000)
+SIZE_CLASSES = (20_000, 200_000, 1_000_000)
 MERGE_AT = 6
-MAX_MERGE_TERMS = 8_000_000
+MAX_MERGE_TERMS = 3_000_000
 
 Entry = tuple[int, int, int]  # see TERM_INFO
 

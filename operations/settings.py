@@ -21,7 +21,8 @@ class Settings(BaseSettings, ServerSettings, IndexSettings, CrawlSettings, Store
 
     def scratch(self, folder: Path) -> "Settings":
         """The same, for a throwaway collection that touches nothing of this one."""
-        return self.model_copy(update={"data": folder, "database_url": None, "engine": "whoosh"})
+        elsewhere = {"data": folder, "database_url": None, "engine": "whoosh", "opensearch_url": None}
+        return self.model_copy(update=elsewhere)
 
 
 def load_settings(**flags: object) -> Settings:

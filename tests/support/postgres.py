@@ -42,15 +42,15 @@ class Postgres:
         return self
 
     def __exit__(self, *_):
-        self.stop()
+        self.stop("immediate")
         shutil.rmtree(self._folder)
 
     def start(self):
         options = f"-h 127.0.0.1 -p {self.port} -k '' {self._options}"
         self._run("pg_ctl", "start", "-D", "data", "-l", "log", "-o", options)
 
-    def stop(self):
-        self._run("pg_ctl", "stop", "-D", "data", "-m", "fast")
+    def stop(self, mode="fast"):
+        self._run("pg_ctl", "stop", "-D", "data", "-m", mode)
 
     def new_database(self):
         name = f"test{next(self._numbers)}"
