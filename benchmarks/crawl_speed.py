@@ -1,4 +1,4 @@
-"""Crawling until searchable, beside other crawlers and beside a focused crawl; and memory at ten times the size.
+"""Crawling until searchable, beside other crawlers and beside a focused crawl; and memory over a long crawl.
 
 Usage: python -m benchmarks.crawl_speed MANUALS peers|focus|memory
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from benchmarks.crawl_peers import PEERS
 from benchmarks.support import FAST, Scenthound, measure, nginx
+from store.database import batches
 
 THREE = [
     "postgresql-doc-15/usr/share/doc/postgresql-doc-15/html",
@@ -53,11 +54,12 @@ def focus(folder: Path, manuals: Path, site: str) -> None:
 
 
 def memory(folder: Path, manuals: Path, site: str) -> None:
-    """The small crawl is a random tenth of the large one, so that both meet the same kinds of page."""
+    """All pages in random order, so that every tenth of the crawl meets the same kinds of page."""
     urls = sorted(f"{site}/{path.relative_to(manuals)}" for path in manuals.rglob("*.html"))
-    for name, chosen in (("Small", random.Random(0).sample(urls, len(urls) // 10)), ("Large", urls)):
-        (folder / "list").write_text("\n".join(chosen))
-        crawl(name, Scenthound(folder / name), "--from", folder / "list", "--max-depth", 0)
+    (folder / "list").write_text("\n".join(random.Random(0).sample(urls, len(urls))))
+    run = Scenthound(folder / "data")("crawl", "--from", folder / "list", "--max-depth", 0, *WHOLE)
+    peaks = (max(tenth) for tenth in batches(run.samples_mb, len(run.samples_mb) // 10 + 1))
+    print(f"{len(urls):,} addresses. Peak MB in each tenth of the time: {', '.join(f'{peak:.0f}' for peak in peaks)}")
 
 
 if __name__ == "__main__":

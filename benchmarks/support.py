@@ -24,18 +24,18 @@ class Measured:
     seconds: float
     peak_mb: float  # of the process and its children together, counting shared pages once
     stdout: str
+    samples_mb: list[float]  # the same, five times a second
 
 
 def measure(command: Sequence[object], env: dict[str, str] | None = None) -> Measured:
-    peak = 0
+    samples: list[float] = []
     done = threading.Event()
 
     def watch(pid: int) -> None:
-        nonlocal peak
         while not done.wait(0.2):
             with suppress(psutil.Error):
                 family = [parent := psutil.Process(pid), *parent.children(recursive=True)]
-                peak = max(peak, sum(process.memory_full_info().pss for process in family))
+                samples.append(sum(process.memory_full_info().pss for process in family) / 2**20)
 
     start = time.perf_counter()
     with subprocess.Popen(
@@ -46,7 +46,7 @@ def measure(command: Sequence[object], env: dict[str, str] | None = None) -> Mea
     done.set()
     if process.returncode:
         raise RuntimeError(f"{command[:4]} failed: {stderr[-2000:]}")
-    return Measured(time.perf_counter() - start, peak / 2**20, stdout)
+    return Measured(time.perf_counter() - start, max(samples, default=0), stdout, samples)
 
 
 class Scenthound:

@@ -16,7 +16,7 @@ from store.packing import key_of
 Row = dict[str, Any]
 
 # Both memories only save work, and are emptied at this size to keep a crawl's memory flat.
-MEMORY = 50_000
+MEMORY = 20_000
 # Each time this many addresses share a shape, the next ones rank as if one link deeper.
 CROWD = 20
 

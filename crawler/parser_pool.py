@@ -17,7 +17,8 @@ from store.packing import PackedPage
 
 PROCESSES = min(os.cpu_count() or 1, 4)
 BATCH_PAGES = 32
-BATCH_BYTES = 4 << 20
+BATCH_BYTES = 2 << 20
+LARGE_BYTES = 2 << 20  # a child keeps the memory that such a page took, so it is replaced
 
 
 class ParserPool:
@@ -70,7 +71,10 @@ class ParserPool:
             if len(sources) == 1:
                 return [Unreadable(f"too costly: parsing took over {MAX_SECONDS} s or {MAX_MEMORY_BYTES >> 30} GB")]
             return [self._parse([source], listings)[0] for source in sources]
-        self._idle.append(child)
+        if any(len(source.body) > LARGE_BYTES for source in sources):
+            _end(child)
+        else:
+            self._idle.append(child)
         return results
 
 

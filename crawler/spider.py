@@ -17,7 +17,7 @@ from crawler.dispatch import MAX_UNDER_WAY, Capacity, Work
 from crawler.downloader import Downloader, scrapy_settings
 from crawler.lane import Lane, Road, capacity
 from crawler.ledger import Batch, Ledger
-from crawler.parser_pool import BATCH_PAGES, PROCESSES, ParserPool
+from crawler.parser_pool import BATCH_BYTES, BATCH_PAGES, PROCESSES, ParserPool
 from crawler.visits import Visit
 from preprocessor.page import Source
 from store.frontier import Entry
@@ -25,7 +25,7 @@ from store.jobs import LEASE_SECONDS
 
 GATHER_SECONDS = 0.05  # visits wait this long for company, since a transaction has a fixed cost
 IDLE_SECONDS = 0.25
-MAX_UNPARSED_BYTES = 32 << 20
+MAX_UNPARSED_BYTES = 8 << 20
 
 
 def run_spider(crawl: Crawl) -> None:
@@ -153,11 +153,13 @@ class FrontierSpider(Spider):
     async def _parse_forever(self) -> None:
         while True:
             batch = [await self._unparsed.get()]
-            while len(batch) < BATCH_PAGES and not self._unparsed.empty():
+            size = len(batch[0][1].body)
+            while len(batch) < BATCH_PAGES and size < BATCH_BYTES and not self._unparsed.empty():
                 batch.append(self._unparsed.get_nowait())
+                size += len(batch[-1][1].body)
             parsed = await asyncio.wrap_future(self._pool.submit([source for _, source in batch], listings=True))
             self._finish([visits.read_parsed(entry, result) for (entry, _), result in zip(batch, parsed, strict=True)])
-            for _, source in batch:
-                self._unparsed_bytes -= len(source.body)
+            self._unparsed_bytes -= size
+            for _ in batch:
                 self._unparsed.task_done()
             self._has_room.set()
