@@ -28,7 +28,7 @@ _ASCII_SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b
 _ACCENTS = re.compile("(?<=[a-z\u0370-\u03ff])[\u0300-\u036f]+|[\u0591-\u05bd\u064b-\u065f\u00ad\u200c\u200d]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i", "ё": "е"})
 
-_REMEMBERED_STEMS = 100_000
+_REMEMBERED_STEMS = 30_000
 
 
 def fold(text: str) -> str:
