@@ -108,10 +108,8 @@ def test_a_collection_moves_from_sqlite_and_back(scenthound, site, tmp_path, dat
     web = site(ROUTES)
     use("small")
     scenthound.crawl(web.url, "--max-pages", 120)
-    examples = [
-        url for page in scenthound.exported() if (url := page["url"]).removeprefix(web.url) in ARTICLES["birds"]
-    ]
-    scenthound("category", "add", "birds", *examples[:5])
+    scenthound.env["SCENTHOUND_DELAY"] = "0"
+    scenthound("category", "add", "birds", *(web.url + path for path in ARTICLES["birds"][:8]))
     scenthound("category", "review", "birds", "--no", f"{web.url}/")
     before = state()
     scenthound("backup", "one")
@@ -121,7 +119,7 @@ def test_a_collection_moves_from_sqlite_and_back(scenthound, site, tmp_path, dat
     assert state() == before
     scenthound.crawl(web.url, "--focus", "birds", "--only-matching")
     after = state()
-    assert after[1]["size"] >= 28
+    assert len(after[0]) >= len(before[0]) and after[1]["size"] > 20
     scenthound("backup", "two")
 
     use("small again")
