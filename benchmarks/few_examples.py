@@ -24,7 +24,7 @@ def members(scenthound: Scenthound, leave_out: set[str]) -> dict[str, float]:
 def few_examples(scenthound: Scenthound, data: Path, corpus: str, size: int) -> None:
     scores, errors, runs, bands = defaultdict(list), [], [], defaultdict(list)
     for name, examples, wanted in draws(data, corpus, size):
-        runs.append(scenthound("category", "add", "wanted", *examples, "--json"))
+        runs.append(scenthound("category", "add", "wanted", *scenthound.held(examples), "--json"))
         shown = json.loads(runs[-1].stdout)
         found, wanted = members(scenthound, set(examples)), wanted - set(examples)
         scenthound("category", "remove", "wanted")
@@ -49,7 +49,7 @@ def few_examples(scenthound: Scenthound, data: Path, corpus: str, size: int) -> 
 def review(scenthound: Scenthound, data: Path) -> None:
     before, after = [], []
     for _, examples, wanted in draws(data, "webkb", 20):
-        scenthound("category", "add", "wanted", *examples)
+        scenthound("category", "add", "wanted", *scenthound.held(examples))
         asked = [question["url"] for question in scenthound.json("category", "review", "wanted")]
         known = {*examples, *asked}
         before.append(f1(set(members(scenthound, known)), wanted - known))

@@ -46,9 +46,10 @@ if __name__ == "__main__":
         ]
         scenthound = Scenthound(Path(folder), engine="tantivy")
         originals = scenthound.json("import", news / "train.jsonl.gz")["stored"]
+        examples = scenthound.held(random.Random(0).sample(wanted, 20))
         for size in (100_000, 1_000_000):
             held = repeat(scenthound, originals, size)
-            run = scenthound("category", "add", f"baseball{size}", *random.Random(0).sample(wanted, 20))
+            run = scenthound("category", "add", f"baseball{size}", *examples)
             print(
                 f"{held:,} pages: {run.seconds:.0f} s, {run.peak_mb:.0f} MB. {run.stdout.splitlines()[0]}", flush=True
             )

@@ -47,7 +47,7 @@ def import_and_learn(scenthound: Scenthound, webkb: Path) -> None:
         wanted = sorted(row["url"] for row in csv.DictReader(file) if row["label"] == "faculty")
     for seed in range(3):
         examples = random.Random(seed).sample(wanted, 100)
-        training = scenthound("category", "add", "faculty", *examples)
+        training = scenthound("category", "add", "faculty", *scenthound.held(examples))
         found = {page["url"] for page in scenthound.export("--category", "faculty")}
         known = set(map(normalize, examples))
         score = f1(found - known, set(map(normalize, wanted)) - known)

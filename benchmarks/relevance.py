@@ -106,7 +106,7 @@ def category_filter(scenthound: Scenthound, wiki: Path) -> None:
     examples = set()
     for topic in TOPICS:
         chosen = random.Random(0).sample(sorted(members[topic]), EXAMPLES)
-        scenthound("category", "add", topic, *chosen)
+        scenthound("category", "add", topic, *scenthound.held(chosen))
         examples.update(chosen)
         pages = Counter(word for url in members[topic].difference(chosen) for word in words.get(url, ()))
         usual[topic] = {word for word, count in pages.items() if count >= 10} - STOP_WORDS

@@ -74,7 +74,9 @@ def through_commands(files: list[Path], labels: dict[str, list[str]], tested: di
     with tempfile.TemporaryDirectory() as folder:
         scenthound = imported(Path(folder), *files)
         for name, urls in labels.items():
-            scenthound("category", "add", name, "--method", "rules", *(url for url in urls if url not in tested))
+            scenthound(
+                "category", "add", name, "--method", "rules", *scenthound.held(url for url in urls if url not in tested)
+            )
         best = {page["url"]: page["categories"][0]["name"] for page in scenthound.export() if page["categories"]}
     right, none = np.mean([(best.get(url) == name, url not in best) for url, name in tested.items()], axis=0)
     print(f"through the commands: {right:.1%}; {none:.1%} of the posts got no category")

@@ -8,13 +8,15 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import psutil
+
+from preprocessor.urls import normalize
 
 FAST = ("--delay", "0", "--connections-per-host", "16")
 
@@ -66,6 +68,11 @@ class Scenthound:
 
     def export(self, *args: object) -> list[dict[str, Any]]:
         return [json.loads(line) for line in self("export", *args).stdout.split("\n") if line]
+
+    def held(self, urls: Iterable[str]) -> list[str]:
+        """Those that are stored. A corpus's addresses are only names, and `category add` would fetch any other."""
+        stored = {page["url"] for page in self.export()}
+        return [url for url in urls if normalize(url) in stored]
 
     @contextmanager
     def serve(self) -> Iterator[str]:
