@@ -119,7 +119,7 @@ def test_a_collection_moves_from_sqlite_and_back(scenthound, site, tmp_path, dat
     assert state() == before
     scenthound.crawl(web.url, "--focus", "birds", "--only-matching")
     after = state()
-    assert len(after[0]) >= len(before[0]) and after[1]["size"] > 20
+    assert len(after[0]) >= len(before[0]) and after[1]["size"] >= 28
     scenthound("backup", "two")
 
     use("small again")
