@@ -15,7 +15,7 @@ from crawler.crawl import Crawl
 from crawler.dispatch import Capacity
 from crawler.ledger import Batch, Ledger
 from crawler.visits import Visit
-from operations import jobs
+from operations import runs
 from operations.collection import Collection
 from operations.crawls import CrawlPlan, crawl_request
 from operations.settings import Settings
@@ -39,7 +39,7 @@ FILL = [
 class Trial:
     def __init__(self, collection: Collection, rows: int) -> None:
         plan = CrawlPlan(seeds=["http://seed.test/"], scope="web", max_pages=10**9)
-        _, run = jobs.begin(collection, crawl_request(collection, plan))
+        _, run = runs.begin(collection, crawl_request(collection, plan))
         with run.write() as connection:
             crawl_id = frontier.open_crawl(connection, plan.identity())
         self.ledger = Ledger(Crawl(crawl_id, plan, collection.settings, collection.database, run))

@@ -9,7 +9,7 @@ from crawler import summary
 from crawler.crawl import Crawl
 from crawler.plan import CrawlPlan
 from crawler.spider import run_spider
-from operations import jobs
+from operations import runs
 from operations.crawls import focus_of
 from operations.settling import finish_trainings, settle
 from preprocessor.errors import ScenthoundError
@@ -23,7 +23,7 @@ LISTED_SEEDS = 10
 CURVE_POINTS = 100
 
 
-def run_crawl(run: jobs.Run) -> None:
+def run_crawl(run: runs.Run) -> None:
     collection = run.collection
     plan = CrawlPlan(**run.spec)
     if not collection.settings.proxy and getproxies().keys() & {"http", "https", "all"}:
@@ -34,7 +34,7 @@ def run_crawl(run: jobs.Run) -> None:
         focus_ids = [category.id for category in focus_of(connection, plan)]
     if focus_ids:
         _await_examples(run, focus_ids)
-    with jobs.pausing_on_interrupt(run):
+    with runs.pausing_on_interrupt(run):
         run_spider(Crawl(crawl_id, plan, collection.settings, collection.database, run, focus_ids))
     run.check()
     _leave_unless_last(run)
@@ -56,17 +56,17 @@ def run_crawl(run: jobs.Run) -> None:
         raise ScenthoundError(f"No seed could be fetched. {'; '.join(causes[:LISTED_SEEDS])}{more}")
 
 
-def _leave_unless_last(run: jobs.Run) -> None:
+def _leave_unless_last(run: runs.Run) -> None:
     """Of the processes that shared the crawl, the last to stop fetching does the rest."""
     with run.write() as connection:
         run.report(connection, shared=False)
         if others := len(job_rows.leases_of(connection, run.job.id)) > 1:
             job_rows.drop_leases(connection, [run.lease_id])
     if others:
-        raise jobs.Stopped
+        raise runs.Stopped
 
 
-def _await_examples(run: jobs.Run, category_ids: list[int]) -> None:
+def _await_examples(run: runs.Run, category_ids: list[int]) -> None:
     """A category that was posted a moment ago has its examples only once its first training has fetched them."""
     with run.collection.database.read() as connection:
         said = [each for category_id in category_ids for each in examples.of_category(connection, category_id)]
@@ -74,7 +74,7 @@ def _await_examples(run: jobs.Run, category_ids: list[int]) -> None:
         finish_trainings(run)
 
 
-def _record_harvest(run: jobs.Run, crawl_id: int, category_ids: list[int]) -> None:
+def _record_harvest(run: runs.Run, crawl_id: int, category_ids: list[int]) -> None:
     """Replace the estimate made on the way by what the trained categories say."""
     with run.collection.database.read() as connection:
         totals = list(accumulate(map(int, focus.harvest(connection, crawl_id, run.job.id, category_ids))))

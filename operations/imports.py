@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote
 
-from operations import jobs
+from operations import jobs, runs
 from operations.collection import Collection
 from preprocessor.errors import InvalidInput, NotFound, ScenthoundError, Unreadable
 from preprocessor.page import Source
@@ -44,7 +44,7 @@ def import_request(
     return jobs.Request("import", repr(spec), f"import {', '.join(path.name for path in paths)[:100]}", spec)
 
 
-def run_import(run: jobs.Run) -> None:
+def run_import(run: runs.Run) -> None:
     """A second run reads the files from their start, since they may have changed; saving a page twice is harmless."""
     from crawler.files import read_path
     from crawler.intake import Intake

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from operations import jobs
+from operations import jobs, runs
 from operations.collection import Collection
 from operations.settings import Settings
 from preprocessor.errors import ScenthoundError
@@ -64,7 +64,7 @@ def companion(collection: Collection, after: float = 0.5) -> Iterator[None]:
 
 
 def perform_in_child(collection: Collection, request: jobs.Request) -> Job:
-    """Like `jobs.perform`, for a process that may have to crawl more than once."""
+    """Like `runs.perform`, for a process that may have to crawl more than once."""
     return see_through(collection, jobs.submit(collection, request))
 
 
@@ -78,7 +78,7 @@ def see_through(collection: Collection, job: Job) -> Job:
             except KeyboardInterrupt:
                 jobs.pause(collection, job.id)
                 raise
-        job = jobs.patiently(partial(jobs.get_job, collection, job.id), threading.Event())
+        job = runs.patiently(partial(jobs.get_job, collection, job.id), threading.Event())
     return job
 
 
@@ -100,11 +100,11 @@ def _main(role: str, *arguments: str) -> None:
 
     threading.Thread(target=follow_parent, daemon=True).start()
     try:
-        collection = jobs.patiently(lambda: Collection(settings), stopping)
+        collection = runs.patiently(lambda: Collection(settings), stopping)
         if role in ("job", "join"):
-            jobs.finish(collection, int(arguments[0]), stopping=stopping, join=role == "join")
+            runs.finish(collection, int(arguments[0]), stopping=stopping, join=role == "join")
         else:
-            worker.work(collection, stopping, [kind for kind in jobs.HANDLERS if kind in arguments or not arguments])
+            worker.work(collection, stopping, [kind for kind in runs.HANDLERS if kind in arguments or not arguments])
     except Exception as error:
         if not stopping.is_set():
             sys.exit(f"scenthound: {explain(error) or repr(error)}")

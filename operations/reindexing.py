@@ -2,7 +2,8 @@
 
 from indexer.settings import EngineName
 from operations.collection import Collection
-from operations.jobs import Request, Run
+from operations.jobs import Request
+from operations.runs import Run
 
 
 def reindex_request(collection: Collection, engine: EngineName | None = None) -> Request:

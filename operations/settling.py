@@ -1,10 +1,10 @@
 """The end of a crawl or an import: when the job is finished, its pages are labelled and searchable."""
 
-from operations import jobs, link_analysis, training
+from operations import link_analysis, runs, training
 from store import jobs as job_rows
 
 
-def settle(run: jobs.Run) -> None:
+def settle(run: runs.Run) -> None:
     run.say("weighing links")
     link_analysis.refresh(run.collection)
     finish_trainings(run)
@@ -12,13 +12,13 @@ def settle(run: jobs.Run) -> None:
     run.collection.index.catch_up()
 
 
-def finish_trainings(run: jobs.Run) -> None:
+def finish_trainings(run: runs.Run) -> None:
     """Wait for the trainings that are under way, and do those that are due."""
     collection = run.collection
     run.say("training")
     with collection.database.read() as connection:
         under_way = job_rows.active(connection, ["train"])
     for job in under_way:
-        jobs.finish(collection, job.id, within=run)
+        runs.finish(collection, job.id, within=run)
     for request in training.due_trainings(collection, settled=True):
-        jobs.finish(collection, *jobs.begin(collection, request), within=run)
+        runs.finish(collection, *runs.begin(collection, request), within=run)

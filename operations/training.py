@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection
 
 from classifier.categorizer import members, overrule
-from operations import jobs
+from operations import jobs, runs
 from operations.collection import Collection
 from preprocessor.errors import InvalidInput
 from preprocessor.urls import is_web
@@ -62,7 +62,7 @@ def _has_changed(before: int, now: int, settled: bool) -> bool:
     return now != before and max(before, now) >= min(before, now) * (SETTLED_GROWTH if settled else GROWTH)
 
 
-def run_training(run: jobs.Run) -> None:
+def run_training(run: runs.Run) -> None:
     """The handler of "train" jobs. It goes round again if examples or many pages came meanwhile."""
     category_id = run.spec["category_id"]
     while True:
@@ -76,7 +76,7 @@ def run_training(run: jobs.Run) -> None:
                 return
 
 
-def _train(run: jobs.Run, category_id: int) -> None:
+def _train(run: runs.Run, category_id: int) -> None:
     _drop_unpublished(run, category_id)
     revision = _note_attempt(run, category_id).revision
     _fetch_examples(run, category_id)
@@ -96,7 +96,7 @@ def _train(run: jobs.Run, category_id: int) -> None:
     _drop_unpublished(run, category_id)
 
 
-def _show_matching(run: jobs.Run) -> None:
+def _show_matching(run: runs.Run) -> None:
     """Pages from crawls with --only-matching come into search, and leave it, with their categories."""
     more = True
     while more:
@@ -112,7 +112,7 @@ def _require(connection: Connection, category_id: int) -> Category:
     return category
 
 
-def _note_attempt(run: jobs.Run, category_id: int, revision: int | None = None) -> Category:
+def _note_attempt(run: runs.Run, category_id: int, revision: int | None = None) -> Category:
     with run.write() as connection:
         revision = revision or _require(connection, category_id).revision
         categories.change(connection, category_id, tried_revision=revision, tried_pages=samples.count(connection))
@@ -120,7 +120,7 @@ def _note_attempt(run: jobs.Run, category_id: int, revision: int | None = None) 
         return _require(connection, category_id)
 
 
-def _drop_unpublished(run: jobs.Run, category_id: int) -> None:
+def _drop_unpublished(run: runs.Run, category_id: int) -> None:
     with run.collection.database.read() as connection:
         known = models.every(connection)
     for model_id in (model_id for model_id in known if known[model_id] == (category_id, False)):
@@ -130,7 +130,7 @@ def _drop_unpublished(run: jobs.Run, category_id: int) -> None:
                 gone = models.remove_some(connection, model_id)
 
 
-def _fetch_examples(run: jobs.Run, category_id: int) -> None:
+def _fetch_examples(run: runs.Run, category_id: int) -> None:
     with run.collection.database.read() as connection:
         said = examples.of_category(connection, category_id)
     missing = [each.url for each in said if each.page_id is None and each.wanted and not each.problem]
@@ -152,7 +152,7 @@ def _fetch_examples(run: jobs.Run, category_id: int) -> None:
                 examples.save(connection, category_id, {held[result].url: True}, answer=False)
 
 
-def _learn(run: jobs.Run, category: Category) -> "Outcome":
+def _learn(run: runs.Run, category: Category) -> "Outcome":
     from classifier.teaching import teach
 
     with run.collection.database.read() as connection:
@@ -163,7 +163,7 @@ def _learn(run: jobs.Run, category: Category) -> "Outcome":
     return teach(run.collection.database, said, category.method, run.check)
 
 
-def _label(run: jobs.Run, category_id: int, model_id: int, outcome: "Outcome") -> None:
+def _label(run: runs.Run, category_id: int, model_id: int, outcome: "Outcome") -> None:
     """Write the model's rows for the stored pages. Pages saved from now on get theirs from the categorizer."""
     last = done = 0
     with run.collection.database.read() as connection:

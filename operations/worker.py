@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from operations import jobs, processes, training
+from operations import jobs, processes, runs, training
 from operations.collection import Collection
 from operations.failures import explain
 from store import jobs as job_rows
@@ -75,7 +75,7 @@ class _Foreman:
             dead = set(job_rows.dead_leases(connection))
             active = job_rows.active(connection, self._kinds)
             return [
-                job for job in active if jobs.takes_help(job) or dead.issuperset(job_rows.leases_of(connection, job.id))
+                job for job in active if runs.takes_help(job) or dead.issuperset(job_rows.leases_of(connection, job.id))
             ]
 
     def _reap(self) -> None:

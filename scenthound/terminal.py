@@ -70,12 +70,12 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 def run_job(collection: "Collection", request: "Request") -> "Job":
     """Do a job in the foreground. Raises unless it finishes; Ctrl-C pauses it."""
-    from operations import jobs, processes
+    from operations import processes, runs
 
-    job_id, run = jobs.begin(collection, request)
+    job_id, run = runs.begin(collection, request)
     stores_pages = request.kind in ("crawl", "import")
     with progress_bar(collection, job_id), processes.companion(collection) if stores_pages else nullcontext():
-        job = processes.see_through(collection, jobs.finish(collection, job_id, run))
+        job = processes.see_through(collection, runs.finish(collection, job_id, run))
     return require_finished(job)
 
 

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from socket import socket
 
-from operations import categories, crawls, jobs
+from operations import categories, crawls, jobs, runs
 from operations.collection import Collection
 from operations.settings import Settings
 from operations.tokens import operator_token
@@ -57,7 +57,7 @@ def _build(collection: Collection, web: Web) -> None:
 
 
 def _perform(collection: Collection, request: jobs.Request) -> Job:
-    job = jobs.perform(collection, request)
+    job = runs.perform(collection, request)
     if job.state == "paused":  # by Ctrl-C, and there will be no collection to go on with
         raise KeyboardInterrupt
     return require_finished(job)

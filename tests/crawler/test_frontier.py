@@ -10,7 +10,7 @@ from crawler.dispatch import Capacity
 from crawler.ledger import Batch, Ledger
 from crawler.plan import CrawlPlan
 from crawler.visits import Visit
-from operations import jobs
+from operations import runs
 from operations.crawls import crawl_request
 from preprocessor.page import Link
 from store import frontier
@@ -25,7 +25,7 @@ class Process:
     """Stands where the spider would."""
 
     def __init__(self, collection, plan):
-        _, self.run = jobs.begin(collection, crawl_request(collection, plan))
+        _, self.run = runs.begin(collection, crawl_request(collection, plan))
         with self.run.write() as connection:
             crawl_id = frontier.open_crawl(connection, plan.identity())
         self.ledger = Ledger(Crawl(crawl_id, plan, collection.settings, collection.database, self.run))
@@ -71,7 +71,7 @@ def test_each_reachable_address_is_fetched_once_within_the_budget(collection, se
         ]
         if chance.random() < 0.1:
             process.die()
-            with pytest.raises(jobs.Stopped):
+            with pytest.raises(runs.Stopped):
                 process.exchange(visits)
             process, visits = Process(collection, plan), []
     fetched += [visit.entry.url for visit in visits if visit.state == "stored"]

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from indexer import index as index_module
-from operations import jobs
+from operations import jobs, runs
 from operations.reindexing import reindex_request
 from preprocessor.errors import Conflict
 from store import indexes, pages
@@ -173,7 +173,7 @@ def test_searches_and_writes_go_on_during_a_move_to_another_engine(shelf, engine
             seen = total
 
     with ThreadPoolExecutor() as pool:
-        move = pool.submit(jobs.perform, mover, reindex_request(mover, other))
+        move = pool.submit(runs.perform, mover, reindex_request(mover, other))
         searches = [pool.submit(search_until, move.done) for _ in range(2)]
         stored = 60
         while not move.done():
@@ -189,10 +189,10 @@ def test_searches_and_writes_go_on_during_a_move_to_another_engine(shelf, engine
 def test_a_cancelled_reindex_leaves_nothing_behind(shelf):
     shelf.add(foxes([1]))
     collection = shelf.collection
-    job_id, run = jobs.begin(collection, reindex_request(collection))
+    job_id, run = runs.begin(collection, reindex_request(collection))
     jobs.cancel(collection, job_id)
     run.stopping.set()
-    assert jobs.finish(collection, job_id, run).state == "cancelled"
+    assert runs.finish(collection, job_id, run).state == "cancelled"
     shelf.add(foxes([2]))
     with collection.database.read() as connection:
         assert indexes.get(connection, "building") is None
@@ -210,5 +210,5 @@ def test_of_two_reindexes_the_later_one_wins(shelf):
 
     with pytest.raises(Conflict):
         collection.index.rebuild(ENGINES[0], earlier, overtake)
-    assert jobs.finish(collection, later).state == "finished"
+    assert runs.finish(collection, later).state == "finished"
     assert (collection.index.status().engine, shelf.find("fox")) == (ENGINES[1], ["p1"])

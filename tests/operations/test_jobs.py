@@ -4,7 +4,7 @@ import json
 import resource
 import signal
 
-from operations import jobs
+from operations import jobs, runs
 from operations.crawls import CrawlPlan, crawl_request
 from store import jobs as job_rows
 from store import pages
@@ -87,12 +87,12 @@ def test_a_worker_adopts_the_job_of_a_dead_process(scenthound, site, collection)
 
 def test_a_live_lease_is_respected_and_one_that_ran_out_is_not(collection, monkeypatch):
     request = jobs.Request("reindex", "any", "any", {})
-    job_id, first = jobs.begin(collection, request)
-    assert jobs.begin(collection, request) == (job_id, None)
+    job_id, first = runs.begin(collection, request)
+    assert runs.begin(collection, request) == (job_id, None)
     monkeypatch.setattr(job_rows, "LEASE_SECONDS", -1)
     with first.write():
         pass
-    assert jobs.claim(collection, job_id).lease_id != first.lease_id
+    assert runs.claim(collection, job_id).lease_id != first.lease_id
 
 
 def test_a_full_disk_stops_the_job_and_harms_nothing(scenthound, site, collection):

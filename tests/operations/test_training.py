@@ -2,7 +2,7 @@ import pytest
 
 from classifier import lessons
 from classifier.categorizer import Categorizer
-from operations import categories, jobs, training
+from operations import categories, jobs, runs, training
 from store import models, pages
 from tests.support.pages import packed, store_pages
 from tests.support.topics import Writer, birds_among_others, f1, finish, scores_in, teach
@@ -69,7 +69,7 @@ def test_a_training_that_is_cut_off_shows_nothing_and_is_not_retried_without_new
         raise fault
 
     before_publishing(monkeypatch, collection, fail)
-    assert jobs.perform(collection, categories.add_category(collection, "birds", birds[5:9])).state != "finished"
+    assert runs.perform(collection, categories.add_category(collection, "birds", birds[5:9])).state != "finished"
     assert (scores_in(collection, "birds", ids), sorted(all_models(collection))) == (published, [False, True])
     assert due(collection, settled=True) == []
     store_pages(collection, writer.others(30))
@@ -102,7 +102,7 @@ def test_examples_and_pages_that_come_during_a_training_are_not_lost(collection,
 def test_removing_a_category_during_its_training_leaves_nothing(collection, monkeypatch):
     birds, _ = birds_among_others(collection)
     before_publishing(monkeypatch, collection, lambda: categories.remove_category(collection, "birds"))
-    jobs.perform(collection, categories.add_category(collection, "birds", birds[:5]))
+    runs.perform(collection, categories.add_category(collection, "birds", birds[:5]))
     assert (all_models(collection), due(collection)) == ([], [])
 
 

@@ -3,7 +3,7 @@
 import random
 from itertools import count
 
-from operations import categories, jobs
+from operations import categories, runs
 from store import labels
 from tests.support.pages import html, store_pages
 
@@ -44,7 +44,7 @@ class Writer:
 
 
 def finish(collection, request):
-    job = jobs.perform(collection, request)
+    job = runs.perform(collection, request)
     assert job.state == "finished", job.error
     return job
 
