@@ -6,9 +6,10 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import BinaryIO
 
 from operations import jobs, runs
 from operations.collection import Collection
@@ -22,13 +23,26 @@ Child = subprocess.Popen[bytes]
 
 
 def start(collection: Collection, *arguments: str | int) -> Child:
-    """Run `job ID`, `join ID` or `worker KIND...`. Ctrl-C does not reach the child: its parent decides."""
-    command = [sys.executable, "-P", "-m", "operations.processes", *map(str, arguments)]
-    child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True)
+    """Run `job ID`, `join ID` or `worker KIND...`."""
+    return start_module("operations.processes", collection.settings, *arguments)
+
+
+def start_module(module: str, settings: Settings, *arguments: str | int, pass_fds: Sequence[int] = ()) -> Child:
+    """Run a module that begins with `hear_parent`. Ctrl-C does not reach the child: its parent decides."""
+    command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
+    child = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, pass_fds=pass_fds, start_new_session=True
+    )
     assert child.stdin
-    child.stdin.write(collection.settings.model_dump_json().encode() + b"\n")
+    child.stdin.write(settings.model_dump_json().encode() + b"\n")
     child.stdin.flush()
     return child
+
+
+def hear_parent() -> tuple[Settings, BinaryIO]:
+    """In a child: its settings, and the pipe that closes when it is to end."""
+    pipe = os.fdopen(os.dup(0), "rb", buffering=0)
+    return Settings.model_validate_json(pipe.readline()), pipe
 
 
 def stop(*children: Child) -> None:
@@ -87,8 +101,7 @@ def _main(role: str, *arguments: str) -> None:
     from operations.failures import explain
 
     logging.basicConfig(format="scenthound: %(message)s")
-    pipe = os.fdopen(os.dup(0), "rb", buffering=0)
-    settings = Settings.model_validate_json(pipe.readline())
+    settings, pipe = hear_parent()
     stopping = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stopping.set())
 

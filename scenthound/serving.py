@@ -1,10 +1,8 @@
 """Running the server: in this process for `serve`, and in a child beside a crawl."""
 
 import logging
-import os
 import signal
 import socket
-import subprocess
 import sys
 import threading
 from collections.abc import Iterator
@@ -38,7 +36,7 @@ def listen(settings: Settings, remedy: str = "--port") -> socket.socket:
 def address_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def announce(collection: Collection, listener: socket.socket) -> None:
@@ -62,11 +60,15 @@ def run_server(
     def stop(*_: object) -> None:
         server.should_exit = True
 
+    def stop_with(pipe: BinaryIO) -> None:
+        pipe.read()
+        stop()
+
     # uvicorn hands each signal on to these once it has stopped, so that the worker is stopped too.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
     if parent:
-        threading.Thread(target=lambda: stop(parent.read()), daemon=True).start()
+        threading.Thread(target=stop_with, args=(parent,), daemon=True).start()
     with _working(collection) if worker else nullcontext():
         server.run([listener])
 
@@ -107,18 +109,8 @@ def serving(collection: Collection) -> Iterator[None]:
     with listen(collection.settings, "SCENTHOUND_PORT") as listener:
         announce(collection, listener)
         address = address_of(listener)
-        command = [sys.executable, "-P", "-m", __name__, str(listener.fileno())]
-        child = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            pass_fds=[listener.fileno()],
-            start_new_session=True,
-        )
+        child = processes.start_module(__name__, collection.settings, listener.fileno(), pass_fds=[listener.fileno()])
     try:
-        assert child.stdin
-        child.stdin.write(collection.settings.model_dump_json().encode() + b"\n")
-        child.stdin.flush()
         yield
         with until_stopped():
             note(f"Still serving at {address}/ until Ctrl-C.")
@@ -129,6 +121,5 @@ def serving(collection: Collection) -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    pipe = os.fdopen(os.dup(0), "rb", buffering=0)
-    served = Collection(Settings.model_validate_json(pipe.readline()))
-    run_server(served, socket.socket(fileno=int(sys.argv[1])), parent=pipe)
+    settings, pipe = processes.hear_parent()
+    run_server(Collection(settings), socket.socket(fileno=int(sys.argv[1])), parent=pipe)
