@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import ValidationError, model_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from crawler.settings import CrawlSettings
@@ -19,6 +19,12 @@ FILE = Path("scenthound.toml")
 class Settings(BaseSettings, ServerSettings, IndexSettings, CrawlSettings, StoreSettings):
     model_config = SettingsConfigDict(env_prefix="SCENTHOUND_", env_ignore_empty=True, extra="forbid")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """An empty `data` would be the current folder, and an empty `host` every network interface."""
+        return {name: value for name, value in values.items() if not _is_blank(value)}
+
     def scratch(self, folder: Path) -> "Settings":
         """The same, for a throwaway collection that touches nothing of this one."""
         elsewhere = {"data": folder, "database_url": None, "engine": "whoosh", "opensearch_url": None}
@@ -26,17 +32,25 @@ class Settings(BaseSettings, ServerSettings, IndexSettings, CrawlSettings, Store
 
 
 def load_settings(**flags: object) -> Settings:
-    """A flag that is None was not given."""
-    given = {name: value for name, value in flags.items() if value is not None}
+    """A flag that is None was not given. Nor was a blank value, wherever it stands."""
     try:
-        values: dict[str, Any] = _read_file(FILE) | EnvSettingsSource(Settings)() | given
+        sources = _read_file(FILE), EnvSettingsSource(Settings)(), flags
+        given = [(name, value) for source in sources for name, value in source.items()]
+        values: dict[str, Any] = {name: value for name, value in given if value is not None and not _is_blank(value)}
         settings = Settings(**values)
     except ValidationError as error:
         raise InvalidInput(f"Bad setting: {describe(error)}") from None
     except SettingsError as error:
         raise InvalidInput(f"Bad SCENTHOUND_ variable: {error}") from None
-    settings.data = settings.data.expanduser().absolute()
+    try:
+        settings.data = settings.data.expanduser().absolute()
+    except RuntimeError:
+        raise InvalidInput(f"Bad setting: data: {settings.data.parts[0]} is nobody's home folder") from None
     return settings
+
+
+def _is_blank(value: object) -> bool:
+    return isinstance(value, str) and not value.strip()
 
 
 def describe(error: ValidationError) -> str:

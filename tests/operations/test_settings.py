@@ -1,6 +1,6 @@
 import pytest
 
-from operations.settings import load_settings
+from operations.settings import Settings, load_settings
 from preprocessor.errors import InvalidInput
 
 
@@ -29,6 +29,7 @@ def test_the_file_as_windows_and_people_write_it(file):
     [
         ("dealy = 1", "dealy: unknown name"),
         ("delay = -1", "delay"),
+        ('data = "~no-such-user/pages"', "nobody's home"),
         ("token = hunter2", "line 1"),
         ('[logins."a.test"]\ncookies = "hunter2"', "logins.a.test.cookies"),
     ],
@@ -38,3 +39,16 @@ def test_a_fault_is_named_and_no_secret_is_repeated(file, text, cause):
     with pytest.raises(InvalidInput, match=cause) as error:
         load_settings()
     assert "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize("blank", ["", " "])
+def test_a_blank_setting_is_unset(file, monkeypatch, blank):
+    defaults = load_settings()
+    names = list(Settings.model_fields)
+    file.write_text("".join(f'{name} = "{blank}"\n' for name in names))
+    assert load_settings(host=blank).model_dump() == defaults.model_dump()
+
+    file.write_text('host = "a"')
+    for name in set(names) - {"logins"}:  # whose variable is JSON
+        monkeypatch.setenv(f"SCENTHOUND_{name.upper()}", blank)
+    assert load_settings(host=blank).model_dump() == defaults.model_dump() | {"host": "a"}
