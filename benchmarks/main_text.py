@@ -16,7 +16,7 @@ from statistics import mean
 import trafilatura
 
 from crawler.files import read_path
-from preprocessor.decoding import to_utf8
+from preprocessor.decoding import decode
 from preprocessor.html import build_tree, drop_invisible
 from preprocessor.main_text import split_text
 from preprocessor.page import Source
@@ -49,7 +49,7 @@ def whole_page(source: Source) -> str:
 
 def text_alone(source: Source) -> str:
     """The steps of `parse` that do the peer's job: from the bytes to the main text."""
-    tree = build_tree(to_utf8(source.body, source.headers["content-type"]))
+    tree = build_tree(decode(source.body, source.headers["content-type"]).encode())
     drop_invisible(tree)
     return split_text(tree)[0]
 

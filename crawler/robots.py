@@ -4,8 +4,8 @@ import re
 from functools import cached_property
 
 from protego import Protego
-from w3lib.encoding import html_to_unicode
 
+from preprocessor.decoding import decode
 from preprocessor.directives import AGENT_TOKEN
 
 MAX_BYTES = 512 * 1024  # section 2.5 asks for 500 KiB at least
@@ -34,7 +34,7 @@ class Robots:
         group: set[str] = set()
         after_rule = False
         self.sitemaps: list[str] = []
-        for written in re.split(r"[\r\n]+", html_to_unicode("text/plain; charset=utf-8", body)[1]):
+        for written in re.split(r"[\r\n]+", decode(body, "text/plain; charset=utf-8")):
             line = written.partition("#")[0].lstrip("\ufffd").strip()  # a damaged byte-order mark
             if match := _AGENT.match(line):
                 group = (set() if after_rule else group) | ({match[1].lower()} & {agent, "*"})

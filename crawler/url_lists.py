@@ -6,13 +6,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from w3lib.encoding import read_bom
-
 from crawler.folders import open_file
-from preprocessor.decoding import decode
 from preprocessor.errors import InvalidInput
-from preprocessor.limits import MAX_BODY_BYTES
-from preprocessor.media import page_type
+from preprocessor.text_files import read_text
 from preprocessor.urls import typed_url
 
 _HEADINGS = ("url", "urls", "link", "links", "address", "website")  # the first that a header has names the column
@@ -42,16 +38,9 @@ def read_url_list(path: Path | str) -> list[str]:
 
 def _read_text(path: Path | str, name: str) -> str:
     if str(path) == "-":
-        data = sys.stdin.buffer.read(MAX_BODY_BYTES + 1)
-    else:
-        with open_file(Path(path)) as stream:
-            data = stream.read(MAX_BODY_BYTES + 1)
-    if len(data) > MAX_BODY_BYTES:
-        raise InvalidInput(f"{name} is larger than {MAX_BODY_BYTES // 2**20} MiB. Split the list")
-    if page_type("text/plain", data) != "text":
-        raise InvalidInput(f"{name} is not a text file. Save it as CSV, or with one address a line")
-    # Without a line end, a last letter such as é would pass for UTF-8 that was cut short.
-    return decode(data if read_bom(data)[0] else data + b"\n")
+        return read_text(sys.stdin.buffer, name)
+    with open_file(Path(path)) as stream:
+        return read_text(stream, name)
 
 
 def _cells(lines: list[str], name: str) -> Iterator[tuple[int, str]]:

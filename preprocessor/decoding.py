@@ -1,14 +1,12 @@
 """Bytes to text, and compressed bytes to bytes."""
 
-import codecs
 import gzip
 import io
 import re
 import zlib
-from contextlib import suppress
 
 import zstandard
-from w3lib.encoding import html_encoding, html_to_unicode
+from w3lib.encoding import html_to_unicode
 
 from preprocessor.errors import Unreadable
 from preprocessor.limits import MAX_BODY_BYTES, check_size
@@ -21,23 +19,9 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 def decode(body: bytes, content_type: str = "") -> str:
     """As a browser does: by the byte-order mark, the header, the meta tag, then the bytes themselves."""
-    if _panics(body):
+    if body[-5:].lower() == b"<meta":  # w3lib 2.6.0 panics on this ending
         return decode(body + b" ", content_type).removesuffix(" ")
     return html_to_unicode(storable(content_type), body)[1].replace("\0", "")
-
-
-def to_utf8(body: bytes, content_type: str = "") -> bytes:
-    """`decode`, for a parser that wants UTF-8. Most pages are that already, and are only checked."""
-    if b"\0" not in body and not _panics(body) and html_encoding(storable(content_type), body) == "utf-8":
-        with suppress(UnicodeDecodeError):
-            body.decode()
-            return body.removeprefix(codecs.BOM_UTF8)
-    return decode(body, content_type).encode()
-
-
-def _panics(body: bytes) -> bool:
-    """w3lib 2.6.0 does, on this ending."""
-    return body[-5:].lower() == b"<meta"
 
 
 def storable(text: str) -> str:

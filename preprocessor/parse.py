@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from preprocessor.dates import read_date
-from preprocessor.decoding import GZIP_MAGIC, decode, decompress, storable, to_utf8
+from preprocessor.decoding import GZIP_MAGIC, decode, decompress, storable
 from preprocessor.errors import Unreadable
 from preprocessor.html import parse_html
 from preprocessor.limits import check_size
@@ -29,7 +29,7 @@ def parse(source: Source) -> Page:
         kind = page_type(content_type, source.body)
 
     if kind == "html":
-        return parse_html(source.url, to_utf8(source.body, content_type), headers)
+        return parse_html(source.url, decode(source.body, content_type).encode(), headers)
     if kind == "text":
         published = read_date(headers.get("last-modified", ""))
         return text_page(source, decode(source.body, content_type), published=published)

@@ -23,6 +23,11 @@ def test_solr_synonyms(tmp_path, encoding):
     }
 
 
+def test_a_legacy_letter_at_the_very_end(tmp_path):
+    (tmp_path / "terms.txt").write_text("bar => café", "cp1252")
+    assert read(tmp_path / "terms.txt") == {("bar", "synonym", "cafe")}
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
