@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal
+from typing import Literal, get_args
 
 from preprocessor.errors import InvalidInput
 
@@ -29,6 +29,8 @@ class SearchRequest:
     def __post_init__(self) -> None:
         object.__setattr__(self, "q", checked_query(self.q))
         check_limit(self.limit)
+        if self.order not in get_args(Order):
+            raise InvalidInput(f"The order must be one of {', '.join(get_args(Order))}")
         if self.offset < 0:
             raise InvalidInput("The offset cannot be negative")
         if self.offset + self.limit > MAX_DEPTH:
