@@ -22,7 +22,7 @@ import bm25s
 import httpx
 import Stemmer
 
-from benchmarks.search_corpus import import_manuals
+from benchmarks.speed.corpus import BASE_URL, lay_out
 from benchmarks.support import Scenthound
 from search_api.stop_words import STOP_WORDS
 
@@ -83,7 +83,7 @@ def judged_queries(scenthound: Scenthound, corpus: Path) -> None:
 
 
 def known_pages(scenthound: Scenthound, manuals: Path) -> None:
-    import_manuals(scenthound, sorted(manuals.iterdir()))
+    scenthound("import", lay_out(manuals, scenthound.folder.with_name("site"), every=1).pages, "--base-url", BASE_URL)
     titles = random.Random(0).sample(sorted(page["title"] for page in scenthound.export() if page["title"]), TITLES)
     # Nobody types a title exactly, so it is also tried as a person might recall it.
     forms = {"whole": lambda title: title, "first four words": lambda title: " ".join(title.lower().split()[:4])}

@@ -19,36 +19,56 @@ import psutil
 from preprocessor.urls import normalize
 
 FAST = ("--delay", "0", "--connections-per-host", "16")
+TO_THE_END = (*FAST, "--scope", "prefix", "--include", "*.html", "--max-pages", 100_000)
 
 
 @dataclass(frozen=True)
 class Measured:
     seconds: float
-    peak_mb: float  # of the process and its children together, counting shared pages once
+    peak_mb: float
     stdout: str
-    samples_mb: list[float]  # the same, five times a second
+    samples_mb: list[float]
 
 
-def measure(command: Sequence[object], env: dict[str, str] | None = None) -> Measured:
+def memory_mb(pid: int) -> float:
+    """Of a process and its children together, counting shared pages once."""
+    total = 0
+    with suppress(psutil.Error):
+        for process in [parent := psutil.Process(pid), *parent.children(recursive=True)]:
+            with suppress(psutil.Error):  # it has just ended
+                total += process.memory_full_info().pss
+    return total / 2**20
+
+
+@contextmanager
+def watching_memory(pid: int) -> Iterator[list[float]]:
+    """Yields a list that gets `memory_mb` five times a second, and at the end."""
     samples: list[float] = []
     done = threading.Event()
 
-    def watch(pid: int) -> None:
+    def watch() -> None:
         while not done.wait(0.2):
-            with suppress(psutil.Error):
-                family = [parent := psutil.Process(pid), *parent.children(recursive=True)]
-                samples.append(sum(process.memory_full_info().pss for process in family) / 2**20)
+            samples.append(memory_mb(pid))
 
-    start = time.perf_counter()
-    with subprocess.Popen(
-        list(map(str, command)), env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as process:
-        threading.Thread(target=watch, args=(process.pid,), daemon=True).start()
-        stdout, stderr = process.communicate()
-    done.set()
-    if process.returncode:
-        raise RuntimeError(f"{command[:4]} failed: {stderr[-2000:]}")
-    return Measured(time.perf_counter() - start, max(samples, default=0), stdout, samples)
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield samples
+    finally:
+        done.set()
+        samples.append(memory_mb(pid))
+
+
+def measure(command: Sequence[object], env: dict[str, str] | None = None) -> Measured:
+    with tempfile.TemporaryFile() as stdout:  # reading a pipe would take a core from a large export
+        start = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), env=env, stdout=stdout, stderr=subprocess.PIPE, text=True)
+        with process, watching_memory(process.pid) as samples:
+            stderr = process.communicate()[1]
+            seconds = time.perf_counter() - start
+        if process.returncode:
+            raise RuntimeError(f"{command[:4]} failed: {stderr[-2000:]}")
+        stdout.seek(0)
+        return Measured(seconds, max(samples), stdout.read().decode(), samples)
 
 
 class Scenthound:

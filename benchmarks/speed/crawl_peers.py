@@ -1,6 +1,6 @@
 """Other crawlers, set up as their documentation advises. They take text and links, and store nothing.
 
-Usage: python -m benchmarks.crawl_peers crawlspider|crawlee|ceiling URL...  (prints the number of pages)
+Usage: python -m benchmarks.speed.crawl_peers crawlspider|crawlee|ceiling URL...  (prints the number of pages)
 """
 
 import asyncio

@@ -1,40 +1,16 @@
 """The peers of the search benchmark. Each gets the exported pages, and is asked for a filter, counts and snippets."""
 
 import json
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
+from benchmarks.speed.client import Client
 from store.database import batches
 
 Ask = Callable[[str, str], int]  # from words and a category to the number of hits shown
 INDEX = "/scenthound-benchmark"
-IDLE_SECONDS = 4  # uvicorn closes a connection after five, and some answers of the peer take longer
-
-
-@contextmanager
-def json_client(address: str) -> Iterator[Callable[..., Any]]:
-    """One kept-alive connection of the standard library's client, which adds least to either side's time."""
-    with closing(HTTPConnection(urlsplit(address).netloc, timeout=600)) as connection:
-        used = time.monotonic()
-
-        def call(method: str, path: str, body: str | None = None) -> Any:
-            nonlocal used
-            if time.monotonic() - used > IDLE_SECONDS:
-                connection.close()
-            used = time.monotonic()
-            connection.request(method, path, body and body.encode(), {"content-type": "application/json"})
-            response = connection.getresponse()
-            answer = json.loads(response.read())
-            if response.status != 200:
-                raise RuntimeError(f"{method} {path}: {answer}")
-            return answer
-
-        yield call
 
 
 @contextmanager
@@ -70,15 +46,16 @@ def opensearch(pages: list[dict[str, Any]], address: str) -> Iterator[Ask]:
     """One shard, merged to one segment, with offsets in the postings as its manual advises for highlighting."""
     text = {"type": "text", "analyzer": "english", "index_options": "offsets"}
     properties = {"url": {"type": "keyword"}, "title": text, "text": text, "categories": {"type": "keyword"}}
-    with json_client(address) as call:
-        call("PUT", INDEX, json.dumps({"settings": {"number_of_replicas": 0}, "mappings": {"properties": properties}}))
+    with closing(Client(address)) as client:
+        index = {"settings": {"number_of_replicas": 0}, "mappings": {"properties": properties}}
+        client.send("PUT", INDEX, json.dumps(index))
         try:
             for batch in batches(pages):
                 lines = "".join(f'{{"index": {{}}}}\n{json.dumps(_fields(page))}\n' for page in batch)
-                if call("POST", f"{INDEX}/_bulk", lines)["errors"]:
+                if json.loads(client.send("POST", f"{INDEX}/_bulk", lines))["errors"]:
                     raise RuntimeError("OpenSearch refused some pages")
             for step in ("_refresh", "_forcemerge?max_num_segments=1", "_refresh"):
-                call("POST", f"{INDEX}/{step}")
+                client.post(f"{INDEX}/{step}")
 
             def ask(words: str, category: str) -> int:
                 match = {"multi_match": {"query": words, "fields": ["title", "text"]}}
@@ -89,11 +66,11 @@ def opensearch(pages: list[dict[str, Any]], address: str) -> Iterator[Ask]:
                     "aggs": {"categories": {"terms": {"field": "categories"}}},
                     "highlight": {"fields": {"text": {"number_of_fragments": 1, "fragment_size": 240}}},
                 }
-                return len(call("POST", f"{INDEX}/_search", json.dumps(body))["hits"]["hits"])
+                return len(client.post(f"{INDEX}/_search", body)["hits"]["hits"])
 
             yield ask
         finally:
-            call("DELETE", INDEX)
+            client.send("DELETE", INDEX)
 
 
 def _fields(page: dict[str, Any]) -> dict[str, Any]:
