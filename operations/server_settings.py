@@ -48,7 +48,7 @@ class ServerSettings(BaseModel):
     @field_validator("token")
     @classmethod
     def _fits_a_header(cls, token: str | None) -> str | None:
-        if token is not None and not (token.strip() and token.isascii() and token.strip().isprintable()):
+        if token is not None and not (token.isascii() and token.strip().isprintable()):
             raise ValueError("it must be one line of ASCII characters")
         return token and token.strip()
 

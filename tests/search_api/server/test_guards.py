@@ -239,7 +239,7 @@ def test_the_token_file_is_kept_closed_and_made_again_when_empty(collection):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("token", "  "), ("token", "a\nb"), ("public_url", "/search"), ("trusted_proxies", "10.0.0.1, x")],
+    [("token", "é"), ("token", "a\nb"), ("public_url", "/search"), ("trusted_proxies", "10.0.0.1, x")],
 )
 def test_a_bad_server_setting_is_named(monkeypatch, name, value):
     monkeypatch.setenv(f"SCENTHOUND_{name.upper()}", value)
