@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scenthound.terminal import JsonFlag, open_collection, say, say_json, say_table
+from scenthound.terminal import JsonFlag, answer, count, open_collection, say, say_json, say_table
 
 app = typer.Typer(name="thesaurus", help="Synonyms, and broader and narrower terms, for search.", no_args_is_help=True)
 
@@ -19,10 +19,7 @@ def load(
     from operations import thesaurus
 
     terms = thesaurus.load(open_collection(), paths)
-    if as_json:
-        say_json({"terms": terms})
-    else:
-        say(f"The thesaurus has entries for {terms:,} terms.")
+    answer({"terms": terms}, as_json, f"The thesaurus has entries for {count(terms, 'term')}.")
 
 
 @app.command()
@@ -40,9 +37,8 @@ def show(term: Annotated[str, typer.Argument(help="A word or phrase.")], as_json
 
 
 @app.command()
-def clear() -> None:
+def clear(as_json: JsonFlag = False) -> None:
     """Empty the thesaurus."""
     from operations import thesaurus
 
-    thesaurus.load(open_collection(), [])
-    say("The thesaurus is empty.")
+    answer({"terms": thesaurus.load(open_collection(), [])}, as_json, "The thesaurus is empty.")

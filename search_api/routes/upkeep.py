@@ -8,12 +8,12 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel, Field
 
 from indexer.settings import EngineName
-from operations import exports, forgetting, thesaurus_editing
+from operations import exports, forgetting, thesaurus
 from operations.forgetting import Forgotten
 from operations.jobs import JobSummary
 from operations.reindexing import reindex_request
 from operations.status import Status, status
-from operations.thesaurus_editing import LISTED_ENTRIES, ThesaurusEntry
+from operations.thesaurus import LISTED_ENTRIES, ThesaurusEntry
 from operations.why import Why, why
 from search_api.guards.operator_route import operator_router
 from search_api.routes.categories import Body, queue
@@ -75,19 +75,19 @@ def list_thesaurus(
     collection: Served, start: str = "", limit: Annotated[int, Query(ge=1, le=10_000)] = LISTED_ENTRIES
 ) -> list[ThesaurusEntry]:
     """The entries whose term begins with `start`."""
-    return thesaurus_editing.list_entries(collection, start, limit)
+    return thesaurus.list_entries(collection, start, limit)
 
 
 @router.post("/api/thesaurus")
 def add_to_thesaurus(collection: Served, given: ThesaurusLines) -> Added:
     """Add entries. Searches follow at once."""
-    return Added(entries=thesaurus_editing.add_entries(collection, given.lines))
+    return Added(entries=thesaurus.add_entries(collection, given.lines))
 
 
 @router.delete("/api/thesaurus", status_code=204)
 def remove_from_thesaurus(collection: Served, term: str, related: str) -> None:
     """Stop searches for `term` from looking for `related`."""
-    thesaurus_editing.remove_entry(collection, term, related)
+    thesaurus.remove_entry(collection, term, related)
 
 
 @router.get(

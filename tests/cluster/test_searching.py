@@ -2,7 +2,7 @@
 
 import pytest
 
-from operations import thesaurus_editing
+from operations import thesaurus
 from tests.search_api.test_searcher import (  # noqa: F401
     test_a_categorys_rules_favour_related_terms_and_keep_the_count,
     test_completions_lead_to_pages,
@@ -39,8 +39,8 @@ def test_similar_pages_the_longest_query_and_the_deepest_page(shelf):
 
 def test_single_thesaurus_entries(shelf):
     shelf.add({"a": "automobile"})
-    thesaurus_editing.add_entries(shelf.collection, "car, automobile")
+    thesaurus.add_entries(shelf.collection, "car, automobile")
     assert shelf.find("car") == ["a"]
-    assert len(thesaurus_editing.list_entries(shelf.collection, "ca")) == 1
-    thesaurus_editing.remove_entry(shelf.collection, "car", "automobile")
+    assert len(thesaurus.list_entries(shelf.collection, "ca")) == 1
+    thesaurus.remove_entry(shelf.collection, "car", "automobile")
     assert shelf.find("car") == []

@@ -47,7 +47,7 @@ def test_thesaurus(shelf, scenthound, tmp_path):
     scenthound("thesaurus", "load", "synonyms.txt")
     assert scenthound.json("thesaurus", "show", "Gray") == [{"term": "grey", "relation": "synonym"}]
     assert "Related terms: grey (synonym)" in scenthound("search", "gray").stdout
-    scenthound("thesaurus", "clear")
+    assert scenthound.json("thesaurus", "clear") == {"terms": 0}
     assert shelf.find("gray") == []
 
 

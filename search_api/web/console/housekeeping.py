@@ -2,7 +2,7 @@
 
 from fastapi import Request, Response
 
-from operations import forgetting, thesaurus_editing
+from operations import forgetting, thesaurus
 from operations.why import why
 from search_api.guards.operator_route import operator_router
 from search_api.service import Served, service_of
@@ -33,8 +33,8 @@ def forget_address(request: Request, collection: Served, form: Filled) -> Respon
 
 @router.get("/thesaurus")
 def thesaurus_page(request: Request, collection: Served, start: str = "") -> Response:
-    entries = thesaurus_editing.list_entries(collection, start)
-    return show(request, "thesaurus.html", start=start, entries=entries, listed=thesaurus_editing.LISTED_ENTRIES)
+    entries = thesaurus.list_entries(collection, start)
+    return show(request, "thesaurus.html", start=start, entries=entries, listed=thesaurus.LISTED_ENTRIES)
 
 
 @router.post("/thesaurus")
@@ -42,9 +42,9 @@ def edit_thesaurus(request: Request, collection: Served, form: Filled, start: st
     def act() -> Response:
         if form["remove"]:
             term, _, related = form["remove"].partition("=>")
-            thesaurus_editing.remove_entry(collection, term, related)
+            thesaurus.remove_entry(collection, term, related)
         else:
-            thesaurus_editing.add_entries(collection, form["lines"])
+            thesaurus.add_entries(collection, form["lines"])
         return redirect(request, "/console/thesaurus", start=start)
 
     return attempt(request, act, lambda: thesaurus_page(request, collection, start))
