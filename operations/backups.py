@@ -31,19 +31,21 @@ class Backup:
 def backup(collection: Collection, path: Path) -> Backup:
     """Write one moment's state, while other processes go on. An earlier backup is replaced only by a whole one."""
     path = _file(path)
-    if path.exists() and path.stat().st_size and not _is_backup(path):
+    is_blank = path.is_file() and not path.stat().st_size
+    if path.exists() and not (is_blank or _is_backup(path)):
         raise Conflict(f"{path} exists and is not a backup, so it is left alone")
     with collection.database.read() as connection:
         if transfer.is_empty(connection):
             raise Conflict(f"The collection in {collection.settings.data} is empty, so there is nothing to back up")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with _draft(path.parent) as draft:
+    place = path.resolve()  # a link stays a link
+    place.parent.mkdir(parents=True, exist_ok=True)
+    with _draft(place.parent) as draft:
         with closing(_open(draft)) as copy, copy.write() as target, collection.database.read() as source:
             count = transfer.copy_all(source, target)
             target.exec_driver_sql(f"PRAGMA application_id={int.from_bytes(_MARK)}")
         with draft.open("rb") as file:
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(place)
     return Backup(str(path), count)
 
 
@@ -78,6 +80,8 @@ def _file(path: Path) -> Path:
 
 
 def _is_backup(path: Path) -> bool:
+    if not path.is_file():
+        return False
     with path.open("rb") as file:
         return file.read(72)[68:] == _MARK
 

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import os
 import stat
 
 import pytest
@@ -147,6 +148,15 @@ def test_backups_neither_overwrite_other_files_nor_restore_from_damaged_ones(sce
     saved.write_bytes(saved.read_bytes()[: saved.stat().st_size // 2])
     assert "cut off or damaged" in scenthound("restore", saved, status=1).stderr
     assert scenthound.json("status")["pages"] == 0
+
+
+def test_a_backup_goes_through_a_link_and_replaces_no_pipe(scenthound, saved, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    assert "left alone" in scenthound("backup", "pipe", status=1).stderr
+    (tmp_path / "latest").symlink_to(saved)
+    saved.write_bytes(b"")
+    scenthound("backup", "latest")
+    assert (tmp_path / "pipe").is_fifo() and (tmp_path / "latest").is_symlink() and saved.stat().st_size
 
 
 def test_files_of_one_name_in_different_folders_are_all_kept(scenthound, tmp_path):
