@@ -1,39 +1,30 @@
-"""WARC files (ISO 28500).
+"""Reading WARC files (ISO 28500).
 
 Records are framed here, since warcio's reader passes a cut-off record as whole and refuses a file gzipped in one piece.
 """
 
-import base64
-import hashlib
 import io
 import re
-import uuid
-from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from warcio.bufferedreaders import ChunkedDataReader
 
 from crawler.folders import Stream, located
+from crawler.warc_writer import PATH_PREFIX, TITLE_FIELD, TRANSPORT_HEADERS
 from preprocessor.decoding import decompress, storable
 from preprocessor.errors import InvalidInput, Unreadable
 from preprocessor.limits import MAX_BODY_BYTES, check_size
 from preprocessor.media import is_readable, page_type
 from preprocessor.page import Source
-from preprocessor.urls import MAX_URL_LENGTH, is_web, normalize, path_of
+from preprocessor.urls import MAX_URL_LENGTH, normalize, path_of
 
 _MAX_HEADER_BYTES = 2**18
 _VERSION = re.compile(rb"WARC/\d\.\d+\s*")
 _BLANK_LINE = re.compile(rb"\r?\n\r?\n")
+_FOLD = re.compile(r"\n[ \t]+")  # a field goes on in an indented line
 _STATUS = re.compile(rb"HTTP/[\d.]+ +(\d{3})")
-# These describe the bytes on the wire, and a source holds the decoded body.
-_TRANSPORT = ("content-length", "content-encoding", "transfer-encoding")
-
-# What WARC has no place for: the path of a page that has no address, and a title that stands beside the text.
-_PATH_PREFIX = "http://files.scenthound.invalid/"
-_TITLE_FIELD = "Scenthound-Title"
 
 
 def read_warc(stream: Stream, file: Path) -> Iterator[Source | Unreadable]:
@@ -96,11 +87,14 @@ def _read_record(stream: Stream) -> tuple[dict[str, str], bytes] | None:
 
 def _fields(head: bytes) -> dict[str, str]:
     fields: dict[str, str] = {}
-    for line in re.sub(r"\n[ \t]+", " ", head.decode(errors="replace").replace("\r", "").replace("\0", "")).split("\n"):
+    text = storable(head.decode(errors="replace")).replace("\r", "")
+    for line in _FOLD.sub(" ", text).split("\n"):
         name, colon, value = line.partition(":")
         name, value = name.strip().lower(), value.strip()
-        if colon:
-            fields[name] = f"{fields[name]}, {value}" if fields.get(name, value) != value else value
+        if colon and name not in fields:
+            fields[name] = value
+        elif colon and fields[name] != value:
+            fields[name] += f", {value}"
     return fields
 
 
@@ -110,8 +104,8 @@ def _source(fields: dict[str, str], block: bytes) -> Source | None:
     target = fields.get("warc-target-uri", "").removeprefix("<").removesuffix(">")
     if kind not in ("response", "resource", "conversion"):
         return None
-    if target.startswith(_PATH_PREFIX):
-        url: str | None = storable(unquote(target.removeprefix(_PATH_PREFIX)))
+    if target.startswith(PATH_PREFIX):
+        url: str | None = storable(unquote(target.removeprefix(PATH_PREFIX)))
     elif re.match(r"(?!https?:)[a-z]+:", target, re.IGNORECASE):  # a crawler's own notes, DNS answers and the like
         return None
     else:
@@ -133,8 +127,8 @@ def _source(fields: dict[str, str], block: bytes) -> Source | None:
     body = _payload(headers, body)
     if page_type(headers.get("content-type"), body) is None:
         return None
-    kept = {name: value for name, value in headers.items() if name not in _TRANSPORT}
-    return Source(url, body, kept, storable(unquote(fields.get(_TITLE_FIELD.lower(), ""))))
+    kept = {name: value for name, value in headers.items() if name not in TRANSPORT_HEADERS}
+    return Source(url, body, kept, storable(unquote(fields.get(TITLE_FIELD.lower(), ""))))
 
 
 def _payload(headers: dict[str, str], body: bytes) -> bytes:
@@ -144,43 +138,3 @@ def _payload(headers: dict[str, str], body: bytes) -> bytes:
     for coding in reversed(headers.get("content-encoding", "").lower().split(",")[:3]):
         body = decompress(body, coding.strip())
     return body
-
-
-def write_warc(stream: IO[bytes], sources: Iterable[tuple[Source, float]]) -> None:
-    """Write each source, with the time at which it was fetched, as an uncompressed response record."""
-    _write_record(stream, "warcinfo", datetime.now(UTC), "application/warc-fields", b"software: Scenthound\r\n", {})
-    for source, fetched_at in sources:
-        headers = {name: value for name, value in source.headers.items() if name not in _TRANSPORT}
-        block = _head("HTTP/1.1 200 OK", headers | {"content-length": str(len(source.body))}) + source.body
-        fields = {
-            "WARC-Target-URI": source.url if is_web(source.url) else _PATH_PREFIX + quote(source.url),
-            "WARC-Payload-Digest": _digest(source.body),
-        }
-        if source.title:
-            fields[_TITLE_FIELD] = quote(source.title)
-        moment = datetime.fromtimestamp(fetched_at, UTC)
-        _write_record(stream, "response", moment, "application/http; msgtype=response", block, fields)
-
-
-def _write_record(
-    stream: IO[bytes], kind: str, moment: datetime, content_type: str, block: bytes, fields: dict[str, str]
-) -> None:
-    fields = {
-        "WARC-Type": kind,
-        "WARC-Record-ID": f"<{uuid.uuid4().urn}>",
-        "WARC-Date": f"{moment:%Y-%m-%dT%H:%M:%SZ}",
-        **fields,
-        "WARC-Block-Digest": _digest(block),
-        "Content-Type": content_type,
-        "Content-Length": str(len(block)),
-    }
-    stream.write(_head("WARC/1.0", fields) + block + b"\r\n\r\n")
-
-
-def _head(first_line: str, fields: dict[str, str]) -> bytes:
-    lines = [first_line, *(re.sub(r"[\r\n]+", " ", f"{name}: {value}") for name, value in fields.items())]
-    return "\r\n".join([*lines, "", ""]).encode(errors="replace")
-
-
-def _digest(data: bytes) -> str:
-    return f"sha1:{base64.b32encode(hashlib.sha1(data, usedforsecurity=False).digest()).decode()}"

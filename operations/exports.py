@@ -1,13 +1,15 @@
 """The served pages as JSON Lines, CSV or WARC, a piece at a time."""
 
+import codecs
 import csv
 import io
 from collections.abc import Iterator
 from typing import Any, Literal
 
 import orjson
-from sqlalchemy import Connection
+from sqlalchemy import ColumnElement, Connection
 
+from crawler.warc_writer import write_warc
 from operations.collection import Collection
 from store import labels, pages
 
@@ -20,19 +22,21 @@ MAX_CELL = 32_000  # spreadsheets hold 32,767 characters in a cell
 def export(collection: Collection, format: Format = "jsonl", category: str | None = None) -> Iterator[bytes]:
     """Raises for an unknown category before the first piece. All pieces come from one moment's view."""
     with collection.database.read() as connection:
-        if category is not None:
-            labels.models_under(labels.models_by_name(connection), category)
+        _chosen(connection, category)
     return _pieces(collection, format, category)
+
+
+def _chosen(connection: Connection, category: str | None) -> ColumnElement[bool]:
+    if category is None:
+        return pages.SERVED
+    return pages.SERVED & pages.labelled_by(labels.models_under(labels.models_by_name(connection), category))
 
 
 def _pieces(collection: Collection, format: Format, category: str | None) -> Iterator[bytes]:
     if format == "csv":
-        yield b"\xef\xbb\xbf" + _csv([CSV_COLUMNS])  # without the mark, Excel misreads UTF-8
+        yield codecs.BOM_UTF8 + _csv([CSV_COLUMNS])  # without the mark, Excel misreads UTF-8
     with collection.database.read() as connection:
-        conditions = [pages.SERVED]
-        if category is not None:
-            conditions.append(pages.labelled_by(labels.models_under(labels.models_by_name(connection), category)))
-        for ids in pages.walk(connection, *conditions, size=100):
+        for ids in pages.walk(connection, _chosen(connection, category), size=100):
             if format == "warc":
                 yield _warc(connection, list(ids))
             elif format == "csv":
@@ -51,7 +55,7 @@ def _cells(record: dict[str, Any]) -> tuple[str, ...]:
     values = record | {"categories": "; ".join(category["name"] for category in record["categories"])}
     texts = (str(values[column] or "")[:MAX_CELL] for column in CSV_COLUMNS)
     # A leading apostrophe keeps a spreadsheet from running the cell as a formula.
-    return tuple("'" * text.lstrip().startswith(tuple("=+-@")) + text for text in texts)
+    return tuple(f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text for text in texts)
 
 
 def _csv(rows: list[tuple[str, ...]]) -> bytes:
@@ -61,8 +65,6 @@ def _csv(rows: list[tuple[str, ...]]) -> bytes:
 
 
 def _warc(connection: Connection, ids: list[int]) -> bytes:
-    from crawler.warc import write_warc
-
     buffer = io.BytesIO()
     write_warc(buffer, pages.load_sources(connection, ids))
     return buffer.getvalue()

@@ -14,7 +14,7 @@ from warcio import ArchiveIterator
 
 from crawler.files import read_path
 from crawler.folders import read_files
-from crawler.warc import write_warc
+from crawler.warc_writer import write_warc
 from preprocessor.errors import InvalidInput, NotFound, Unreadable
 from preprocessor.limits import MAX_BODY_BYTES
 from preprocessor.page import Source
