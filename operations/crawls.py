@@ -48,14 +48,11 @@ def make_plan(**options: object) -> CrawlPlan:
 def crawl_request(collection: Collection, plan: CrawlPlan) -> jobs.Request:
     with collection.database.read() as connection:
         chosen = focus_of(connection, plan)
-        said = [] if plan.seeds else [each for found in chosen for each in examples.of_category(connection, found.id)]
-    seeds = plan.seeds or sorted({each.url for each in said if each.wanted and is_web(each.url)})
+        seeds = plan.seeds or _web_examples(connection, chosen)
     if not seeds:
         reason = ", since the category has no example on the web" if plan.focus else ""
         raise InvalidInput(f"A crawl needs at least one address to start from{reason}")
-    plan = plan.model_copy(
-        update={"seeds": seeds, "focus": sorted({name.strip(" /").casefold() for name in plan.focus})}
-    )
+    plan = plan.model_copy(update={"seeds": seeds, "focus": sorted(set(map(labels.fold, plan.focus)))})
     more = f" and {len(plan.seeds) - 1:,} more" if len(plan.seeds) > 1 else ""
     title = f"{'refresh' if plan.refresh else 'crawl'} {plan.seeds[0][:100]}{more}"
     title += f" for {', '.join(plan.focus)[:100]}" if plan.focus else ""
@@ -63,11 +60,17 @@ def crawl_request(collection: Collection, plan: CrawlPlan) -> jobs.Request:
     return jobs.Request("crawl", identity, title, plan.model_dump())
 
 
+def _web_examples(connection: Connection, chosen: list[Category]) -> list[str]:
+    said = (each for category in chosen for each in examples.of_category(connection, category.id))
+    return sorted({each.url for each in said if each.wanted and is_web(each.url)})
+
+
 def focus_of(connection: Connection, plan: CrawlPlan) -> list[Category]:
     """The categories that the plan names, and those under them."""
+    known = labels.models_by_name(connection)
     for name in plan.focus:
-        labels.models_under(labels.models_by_name(connection), name)  # raises for an unknown name
-    prefixes = tuple(f"{name.strip(' /').casefold()}/" for name in plan.focus)
+        labels.models_under(known, name)  # raises for an unknown name
+    prefixes = tuple(f"{labels.fold(name)}/" for name in plan.focus)
     return [found for found in categories.every(connection) if f"{found.name.casefold()}/".startswith(prefixes)]
 
 

@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 
 from operations.failures import explain
 from preprocessor.errors import Conflict, InvalidInput, NotFound, ScenthoundError, Unavailable
-from search_api.web.rendering import redirect, render
+from search_api.web.rendering import place_of, redirect, render
 
 logger = logging.getLogger(__name__)
 
@@ -50,8 +50,7 @@ async def answer_error(request: Request, error: Exception) -> Response:
     if path.startswith(_FOR_PROGRAMS):
         return Response(orjson.dumps(problem), status, headers, MEDIA_TYPE)
     if status == 401 and path.startswith("/console") and "authorization" not in request.headers:
-        query = request.scope["query_string"].decode("latin-1")
-        return redirect(request, "/sign-in", next=f"{path}?{query}".rstrip("?") if request.method == "GET" else None)
+        return redirect(request, "/sign-in", next=place_of(request) if request.method == "GET" else None)
     response = render(request, "error.html", status, problem=problem)
     response.headers.update(headers)
     return response

@@ -10,6 +10,11 @@ from store.database import batches
 from store.tables.categories import categories, page_categories
 
 
+def fold(name: str) -> str:
+    """A category's name as it was typed, in the form that is compared with known names in `casefold`."""
+    return name.strip().strip("/").casefold()
+
+
 def models_by_name(connection: Connection) -> dict[str, list[int]]:
     """For each category, and each parent that a name implies, the published models of it and all below it."""
     found: dict[str, list[int]] = {}
@@ -22,7 +27,7 @@ def models_by_name(connection: Connection) -> dict[str, list[int]]:
 
 def models_under(known: dict[str, list[int]], name: str) -> list[int]:
     """The models that a filter on this name, typed in any letter case, stands for."""
-    wanted = name.strip().strip("/").casefold()
+    wanted = fold(name)
     for candidate, model_ids in known.items():
         if candidate.casefold() == wanted:
             return model_ids

@@ -7,15 +7,16 @@ from typing import Annotated
 from cachetools import TTLCache, cached
 from fastapi import APIRouter, Query, Request, Response
 
-from operations.categories import list_categories, show_category
+from operations.categories import show_category
 from preprocessor.terms import stem
 from search_api.guards.access import caller_of
 from search_api.results import SearchRequest
 from search_api.service import Service, service_of
 from search_api.stop_words import STOP_WORDS
 from search_api.web.rendering import render
-from search_api.web.search_pages import teachable
 from search_api.web.search_state import SearchState, tree_of
+from search_api.web.taught import taught, teachable
+from store.labels import fold
 
 router = APIRouter()
 
@@ -38,7 +39,7 @@ def shelf_page(request: Request, name: str, page: Annotated[int, Query(ge=1)] = 
     state = SearchState(category=[name], page=page)
     results = service.searcher.search(state.request(operator))
     counts = service.searcher.categories(operator)
-    shelf = next(each for each in counts if each.name.casefold() == name.strip().strip("/").casefold())
+    shelf = next(each for each in counts if each.name.casefold() == fold(name))
     under = [each for each in counts if each.name.startswith(f"{shelf.name}/")]
     (top,) = tree_of([shelf, *under])
     terms = {each.name: _terms(service, each.name, each.count, operator) for each in (top, *top.children)}
@@ -59,8 +60,8 @@ def _terms(service: Service, name: str, size: int, operator: bool) -> list[str]:
     """
     if not size:
         return []
-    taught = [each.name for each in list_categories(service.collection) if f"{each.name}/".startswith(f"{name}/")]
-    lists = [_learned_words(service, each) for each in ([name] if name in taught else taught)]
+    family = [each for each in taught(service.collection) if f"{each}/".startswith(f"{name}/")]
+    lists = [_learned_words(service, each) for each in ([name] if name in family else family)]
     by_stem: dict[str, str] = {}
     for word in filter(None, chain.from_iterable(zip_longest(*lists))):
         by_stem.setdefault(stem([word], "en")[0], word)
@@ -72,7 +73,7 @@ def _merit(service: Service, word: str, name: str, operator: bool) -> float:
     """High for a word that many pages of the category have, and few others."""
     found = service.searcher.search(SearchRequest(f'"{word}"', limit=0, operator=operator, expand=False))
     inside = sum(each.count for each in found.facets.categories if each.name == name)
-    return inside and inside**2 / found.total
+    return inside**2 / found.total if inside else 0
 
 
 def _learned_words(service: Service, name: str) -> list[str]:

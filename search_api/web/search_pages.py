@@ -5,12 +5,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from operations.categories import list_categories
 from search_api.guards.access import caller_of
 from search_api.results import SearchRequest
 from search_api.service import service_of
 from search_api.web.rendering import render
 from search_api.web.search_state import SearchState, tree_of
+from search_api.web.taught import teachable
 
 router = APIRouter()
 
@@ -46,8 +46,3 @@ def _results(request: Request, state: SearchState) -> Response:
         overall = searcher.search(replace(asked, categories=(), limit=0, offset=0, group=False))
     shown = {"results": results, "overall": overall.total, "tree": tree_of(overall.facets.categories)}
     return render(request, "results.html", state=state, teachable=teachable(request), **shown)
-
-
-def teachable(request: Request) -> list[str]:
-    """The categories whose labels this caller may correct."""
-    return [each.name for each in list_categories(service_of(request).collection)] if caller_of(request).csrf else []

@@ -5,13 +5,13 @@ from typing import Literal
 from fastapi import Request, Response
 
 from operations import crawls, jobs
-from operations.categories import list_categories
 from operations.collection import Collection
 from search_api.guards.operator_route import operator_router
 from search_api.service import Served
 from search_api.web.console.forms import Filled, attempt, show
 from search_api.web.console.plot import plot_harvest
 from search_api.web.rendering import redirect, redirect_back
+from search_api.web.taught import taught
 
 router = operator_router(prefix="/console")
 
@@ -23,7 +23,7 @@ _MOVES = {"pause": jobs.pause, "resume": jobs.resume, "cancel": jobs.cancel}
 @router.get("/crawls")
 def crawls_page(request: Request, collection: Served) -> Response:
     recent = jobs.list_jobs(collection, kind="crawl")
-    return show(request, "crawls.html", jobs=recent, categories=list_categories(collection))
+    return show(request, "crawls.html", jobs=recent, categories=taught(collection))
 
 
 @router.post("/crawls")
@@ -39,8 +39,8 @@ def start_crawl(request: Request, collection: Served, form: Filled) -> Response:
 def crawl_page(request: Request, collection: Served, id: int) -> Response:
     report, job = crawls.report_crawl(collection, id), jobs.summarize(jobs.get_job(collection, id))
     # A focus may also name a parent, or a category that is gone, and these have no page in the console.
-    taught = {each.name.casefold(): each.name for each in list_categories(collection)}
-    return show(request, "crawl.html", report=report, job=job, plot=plot_harvest(report.harvest), taught=taught)
+    names = {name.casefold(): name for name in taught(collection)}
+    return show(request, "crawl.html", report=report, job=job, plot=plot_harvest(report.harvest), taught=names)
 
 
 @router.post("/crawls/{id}")

@@ -1,14 +1,19 @@
 from xml.etree import ElementTree
 
+import httpx
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
+from classifier.reporting import advise
+from crawler.summary import MEANINGS
 from search_api.web.console.plot import plot_harvest
+from search_api.web.console.wording import for_console
 from search_api.web.search_state import LAST_PAGE, PAGE_SIZE, SearchState
 from tests.support.jaguars import HOSTILE_TITLE
 from tests.support.search import SITE
-from tests.support.server import served
+from tests.support.server import TOKEN, served
 
 ATOM = "{http://www.w3.org/2005/Atom}"
 
@@ -134,6 +139,33 @@ def test_a_category_is_managed_by_its_forms(submit):
     assert texts(submit(path, do="train", method="svm"), "option[selected]") == ["SVM only"]
     assert texts(submit(path, do="rename", name="books"), "h1") == ["books"]
     assert "books" not in submit("/console/categories/books", do="remove").text
+
+
+def test_a_name_with_signs_survives_the_way_back(client, submit):
+    page = submit("/console/categories", name="50% off?", examples=f"{SITE}list1")
+    with httpx.Client(base_url=client.base_url, follow_redirects=True) as stranger:
+        back = stranger.get(page.url).url.params["next"]
+        assert texts(stranger.post("/sign-in", data={"token": TOKEN, "next": back}), "h1") == ["50% off?"]
+
+    submit("/console/categories/cars", do="rename", name="c#")
+    shelf = client.get("/directory/c%23")
+    back = LexborHTMLParser(shelf.text).css_first("[name=next]").attributes["value"]
+    assert submit("/console/labels", url=f"{SITE}list1", inside="c#", next=back).url == shelf.url
+
+
+def test_the_console_speaks_of_its_own_controls(client, submit):
+    said = [*MEANINGS.values(), *advise(9, 1, np.zeros(9), None, None), *advise(9, 0, np.eye(3).ravel(), 0.5, 0.5)]
+    assert any("`" in text for text in said)
+    assert [text for text in map(for_console, said) if "`" in text or "--" in text] == []
+    submit("/console/addresses", target="b.test")
+    assert texts(client.get("/console/addresses?url=b.test/x"), ".verdict h2") == [
+        "Forgotten; its button under “Kept out” lets it back in"
+    ]
+
+
+def test_a_focus_is_known_however_it_is_padded(operator):
+    job = operator.post("/api/crawls", json={"seeds": ["a.test"], "focus": ["\tCars/\n"]}).json()
+    assert operator.get(f"/api/crawls/{job['id']}").json()["plan"]["focus"] == ["cars"]
 
 
 def test_forgetting_and_the_thesaurus_by_their_forms(client, submit):
