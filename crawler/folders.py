@@ -25,6 +25,7 @@ CONTENT_TYPES = {
 }
 # These may start with a tag, but they are parts of a site and not its pages.
 _NO_PAGES = frozenset({".js", ".css", ".svg", ".vue", ".json", ".inc", ".tpl"})
+_KEPT_IN_A_PATH = "/!$&'()*+,:;=@[]"  # a browser leaves these as they are
 
 
 def read_files(path: Path | str, base_url: str | None = None) -> Iterator[Source | Unreadable]:
@@ -38,7 +39,9 @@ def read_files(path: Path | str, base_url: str | None = None) -> Iterator[Source
         yield page
         return
     for found in walk(path):
-        if page := found if isinstance(found, Unreadable) else read_member(found, path, base_url):
+        if isinstance(found, Unreadable):
+            yield found
+        elif page := read_member(found, path, base_url):
             yield page
 
 
@@ -107,7 +110,7 @@ def address_of(relative_path: str, base_url: str | None) -> str:
     if not base_url:
         return _printable(relative_path)
     base = typed_url(base_url).partition("?")[0].removesuffix("/")
-    url = f"{base}/{quote(os.fsencode(relative_path), safe='/!$&()*+,:;=@[]' + chr(39))}"
+    url = f"{base}/{quote(os.fsencode(relative_path), safe=_KEPT_IN_A_PATH)}"
     return normalize(url) or url
 
 
@@ -117,7 +120,8 @@ def suffix_of(file: Path) -> str:
 
 def located(error: Exception, file: Path, place: str = "") -> Unreadable:
     """The same reason, saying where it was met."""
-    return Unreadable(f"{error} ({_printable(str(file))}{place and ', '}{place})")
+    where = f"{file}, {place}" if place else str(file)
+    return Unreadable(f"{error} ({_printable(where)})")
 
 
 def _printable(name: str) -> str:

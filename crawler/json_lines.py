@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -78,7 +79,9 @@ def _string(fields: dict[str, object], name: str) -> str:
     value = fields.get(name)
     if isinstance(value, list | dict):
         raise Unreadable(f"bad record: `{name}` is not a string")
-    return "" if value is None or value != value else storable(str(value))  # data frames write NaN for "none"
+    if value is None or (isinstance(value, float) and math.isnan(value)):  # data frames write NaN for "none"
+        return ""
+    return storable(str(value))
 
 
 def _address(written: str, base_url: str | None) -> str:

@@ -14,10 +14,8 @@ ScopeName = Literal["prefix", "host", "domain", "web"]
 DEFAULT_PAGES = 10_000
 DEFAULT_DEPTH = 100
 MAX_COUNT = 2_000_000_000
-_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
-_INTERVAL = re.compile(
-    r"(\d{1,9}(?:\.\d+)?)\s*(?:(s)(?:ec(?:ond)?s?)?|(m)(?:in(?:ute)?s?)?|(h)(?:ours?)?|(d)(?:ays?)?|(w)(?:eeks?)?)"
-)
+_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}  # by a unit's first letter
+_INTERVAL = re.compile(r"(\d{1,9}(?:\.\d+)?)\s*([smhdw]|(?:sec|second|min|minute|hour|day|week)s?)")
 
 
 class CrawlPlan(BaseModel):
@@ -59,7 +57,8 @@ class CrawlPlan(BaseModel):
         match = _INTERVAL.fullmatch(every.strip().lower())
         if match is None:
             raise ValueError(f"{every[:40]!r} is not an interval such as 30m, 12h, 1d or 2w")
-        return float(match[1]) * _UNIT_SECONDS[match[match.lastindex or 0]]
+        number, unit = match.groups()
+        return float(number) * _UNIT_SECONDS[unit[0]]
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:

@@ -82,9 +82,8 @@ def sweep(settings: IndexSettings, rows: Callable[[], list[IndexRow]]) -> None:
     """In one step, point the collection's alias at its live index and delete its indexes that are no more."""
     client = Client(settings)
     alias = _index_of(rows()[0].name).rpartition("-")[0]
-    present = client.call(
-        "GET", f"/{alias}-*/_alias"
-    )  # listed first, so that an index made meanwhile is not among them
+    # Listed first, so that an index made meanwhile is not among them.
+    present = client.call("GET", f"/{alias}-*/_alias")
     states = {_index_of(row.name): row.state for row in rows()}
     actions: list[dict[str, Any]] = [{"remove_index": {"index": name}} for name in present if name not in states]
     actions += [{"add": {"index": name, "alias": alias}} for name in present if states.get(name) == "live"]

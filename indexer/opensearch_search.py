@@ -45,12 +45,13 @@ class OpenSearchSnapshot:
         }
         # Replicas merge at different times and so score a little differently. Paging needs the same one every time.
         replica = str(zlib.crc32(ascii(search.match).encode()))
-        answer = self._search(body, preference=replica, search_type=f"{'dfs_' * bool(scorers)}query_then_fetch")
+        kind = "dfs_query_then_fetch" if scorers else "query_then_fetch"  # dfs scores by the statistics of all shards
+        answer = self._search(body, preference=replica, search_type=kind)
         values = [hit["sort"] for hit in answer["hits"]["hits"]]
         if search.order == "score":
             hits = [(page_id, score) for score, page_id in values]
         else:
-            hits = [(value & (1 << ID_BITS) - 1, 0.0) for (value,) in values]
+            hits = [(value % 2**ID_BITS, 0.0) for (value,) in values]
         return Found(hits, _buckets(answer, "group"), _buckets(answer, "site")) if search.counted else Found(hits)
 
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
@@ -114,6 +115,6 @@ def _translate(query: Query) -> Json:
         case Prefix(field, text):
             return {"prefix": {field: text}}
         case Days(first, last):
-            return {"range": {"recency": {"gte": first << ID_BITS, "lt": last + 1 << ID_BITS}}}
+            return {"range": {"recency": {"gte": first << ID_BITS, "lt": (last + 1) << ID_BITS}}}
         case Ids(ids):
             return {"terms": {"id": ids}}

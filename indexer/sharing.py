@@ -67,9 +67,11 @@ class Sharing:
         paths = list(self._folder.glob("*-*"))  # listed first, so that an index made meanwhile is not among them
         names = {row.name for row in self._rows()}
         for path in paths:
-            if path.stem not in names and path.suffix == ".lock":
+            if path.stem in names:
+                continue
+            if path.suffix == ".lock":
                 path.unlink(missing_ok=True)
-            elif path.stem not in names:
+            else:
                 shutil.rmtree(path, ignore_errors=True)
         if self._settings.opensearch_url:
             try:

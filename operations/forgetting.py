@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection
+from sqlalchemy import ColumnElement, Connection
 
 from operations.collection import Collection
 from preprocessor.errors import NotFound
@@ -21,31 +21,41 @@ class Forgotten:
 
 def forget(collection: Collection, target: str, undo: bool = False) -> Forgotten:
     """A bare host means all its pages, with and without `www.`; anything with a scheme or a path means one page."""
+    if undo:
+        return _let_back_in(collection, target)
     with collection.database.write(alone=True) as connection:
         target, is_site = _read_target(connection, target)
-        if undo:
-            if not (
-                lifted := [each for each in forgetting.every(connection) if each == target or _is_alias(each, target)]
-            ):
-                raise NotFound(f"{target} is not among the forgotten")
-            for each in lifted:
-                forgetting.remove(connection, each)
-            return Forgotten(target, 0, kept_out=False, copies=[])
         copies = [] if is_site else pages.copies_of(connection, target)
         targets = [target, *(copy for copy in copies if _is_alias(copy, target))]
         for each in targets:
             forgetting.add(connection, each)
+    removed = _remove(collection, pages.on_site(target) if is_site else pages.at(*targets))
+    collection.index.catch_up()
+    return Forgotten(target, removed, kept_out=True, copies=[copy for copy in copies if copy not in targets])
+
+
+def _let_back_in(collection: Collection, typed: str) -> Forgotten:
+    with collection.database.write(alone=True) as connection:
+        target, _ = _read_target(connection, typed)
+        lifted = [each for each in forgetting.every(connection) if each == target or _is_alias(each, target)]
+        if not lifted:
+            raise NotFound(f"{target} is not among the forgotten")
+        for each in lifted:
+            forgetting.remove(connection, each)
+    return Forgotten(target, 0, kept_out=False, copies=[])
+
+
+def _remove(collection: Collection, chosen: ColumnElement[bool]) -> int:
+    """A batch in each transaction, so that a large site holds up no other writer."""
     removed = 0
     while True:
         with collection.database.write() as connection:
-            batch = next(pages.walk(connection, pages.on_site(target) if is_site else pages.at(*targets)), {})
+            batch = next(pages.walk(connection, chosen), None)
+            if not batch:
+                return removed
             pages.remove(connection, batch)
             outcomes.mark_forgotten(connection, batch.values())
-        if not batch:
-            break
         removed += len(batch)
-    collection.index.catch_up()
-    return Forgotten(target, removed, kept_out=True, copies=[copy for copy in copies if copy not in targets])
 
 
 def _is_alias(url: str, other: str) -> bool:

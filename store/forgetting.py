@@ -25,5 +25,5 @@ def add(connection: Connection, target: str) -> None:
     )
 
 
-def remove(connection: Connection, target: str) -> bool:
-    return connection.execute(delete(forgotten).where(forgotten.c.key == key_of(target))).rowcount > 0
+def remove(connection: Connection, target: str) -> None:
+    connection.execute(delete(forgotten).where(forgotten.c.key == key_of(target)))

@@ -1,5 +1,6 @@
 """The policy of a focused crawl: told of each visit, it says which links to follow next."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -138,7 +139,7 @@ class Hound:
         numbers = list(self._scents)
         growth = 1.1 if len(numbers) < _SAMPLE_PAGES else 1.5
         if not self._noses or len(numbers) > growth * self._fitted_at:
-            sample = numbers[:: -(-len(numbers) // _SAMPLE_PAGES) or 1]
+            sample = numbers[:: max(1, math.ceil(len(numbers) / _SAMPLE_PAGES))]
             scents = [self._scents[number] for number in sample]
             self._noses = [Nose(examples, scents, self._vocabulary.size) for examples in self._examples]
             self._resemblance = dict(zip(sample, np.max([nose.held_out for nose in self._noses], axis=0), strict=True))

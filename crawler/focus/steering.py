@@ -31,7 +31,7 @@ class Steering:
         self._unscored = 0
         self._scored_at = 0.0
         self._untallied: list[str] = []
-        self._tally = [0, 0]  # pages fetched and wanted, yet to be added to the job's record
+        self._fetched = self._wanted = 0  # pages yet to be added to the job's record
         self._replayed_to = 0
         with crawl.database.read() as connection:
             self._hound = self._start(connection)
@@ -56,8 +56,8 @@ class Steering:
         if not (self._unscored and is_time):
             return []
         ranked = self._hound.rescore()
-        self._tally[0] += len(self._untallied)
-        self._tally[1] += sum(map(self._hound.is_wanted, self._untallied))
+        self._fetched += len(self._untallied)
+        self._wanted += sum(map(self._hound.is_wanted, self._untallied))
         self._unscored, self._scored_at, self._untallied = 0, time.monotonic(), []
         return ranked
 
@@ -72,11 +72,12 @@ class Steering:
 
     def harvest(self, curve: list[list[int]]) -> list[list[int]]:
         """The job's curve of pages fetched and pages that seem wanted, with the news since the last call."""
-        (fetched, wanted), self._tally = self._tally, [0, 0]
-        if not fetched:
+        if not self._fetched:
             return curve
-        last = curve[-1] if curve else [0, 0]
-        return [*(curve[::2] if len(curve) >= MAX_CURVE_POINTS else curve), [last[0] + fetched, last[1] + wanted]]
+        fetched, wanted = curve[-1] if curve else (0, 0)
+        point = [fetched + self._fetched, wanted + self._wanted]
+        self._fetched = self._wanted = 0
+        return [*(curve[::2] if len(curve) >= MAX_CURVE_POINTS else curve), point]
 
     def promising_outside(self) -> int:
         return sum(self._scope.refusal(url) == "out_of_scope" for url in self._hound.promising())
@@ -89,7 +90,8 @@ class Steering:
         self._visits += visit.state in FETCHED
         if visit.page:
             self._hound.saw(visit.page, depth, verdict)
-            self._untallied += [url] * (visit.state in FETCHED)
+            if visit.state in FETCHED:
+                self._untallied.append(url)
         elif visit.state == "redirected" and visit.detail:
             self._hound.redirected(url, visit.detail, depth)
         else:

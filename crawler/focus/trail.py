@@ -80,7 +80,8 @@ class Trail:
     def visit(self, url: str, depth: int, links: Sequence[Link], text: str) -> int:
         page = self.number(url, depth)
         self.visited[page] = True
-        folder = url[: url.rfind("/") + 1] if url.count("/") > 3 else url + "\0"
+        folder = url[: url.rfind("/") + 1]
+        has_folder = folder.count("/") > 3  # the top of a site is none
         first_group = self._groups
         for link in links[:MAX_LINKS_OF_A_PAGE]:
             target = self.number(link.url, depth + 1)
@@ -88,9 +89,8 @@ class Trail:
                 continue
             is_open = not self.visited[target]
             self._groups = max(self._groups, first_group + link.group + 1)
-            self._links.extend(
-                (page, target, first_group + link.group, is_open, is_open and link.url.startswith(folder))
-            )
+            is_below = is_open and has_folder and link.url.startswith(folder)
+            self._links.extend((page, target, first_group + link.group, is_open, is_below))
             if is_open:
                 self.depths[target] = min(self.depths[target], depth + 1)
                 self._read_anchor(target, link.anchor, text)

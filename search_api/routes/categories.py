@@ -1,6 +1,6 @@
 """Teaching categories. A name may hold slashes, so it ends each path."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field
@@ -13,10 +13,9 @@ from operations.jobs import JobSummary
 from operations.review import DEFAULT_QUESTIONS, Question
 from search_api.guards.operator_route import operator_router
 from search_api.service import Served
+from store.categories import Method
 
 router = operator_router(tags=["Categories"])
-
-Method = Literal["svm", "rules", "both"]
 
 
 class Body(BaseModel):
