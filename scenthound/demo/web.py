@@ -15,6 +15,7 @@ from pathlib import Path
 from jinja2 import Template
 
 SITES = ("The Pocket Almanac", "Weekend Notebook", "Curious Things")
+FIRST_PORT = 8731
 NOTES_ON_A_PAGE = 3
 FIRST_DAY = date(2024, 1, 8)
 
@@ -74,7 +75,7 @@ class _Handler(BaseHTTPRequestHandler):
 @contextmanager
 def open_web() -> Iterator[Web]:
     with ExitStack() as stack:
-        sites = [stack.enter_context(_Site(("127.0.0.1", 0), _Handler)) for _ in SITES]
+        sites = [stack.enter_context(_open_site(FIRST_PORT + number)) for number in range(len(SITES))]
         homes = [site.home for site in sites]
         articles = _write_articles(homes)
         pages = _lay_out(articles, dict(zip(homes, SITES, strict=True)))
@@ -86,6 +87,14 @@ def open_web() -> Iterator[Web]:
         for article in articles:
             topics.setdefault(article.topic, []).append(article.url)
         yield Web(homes, topics)
+
+
+def _open_site(port: int) -> _Site:
+    """Training orders pages by a hash of their addresses, so only the same ports give the same labels."""
+    try:
+        return _Site(("127.0.0.1", port), _Handler)
+    except OSError:
+        return _Site(("127.0.0.1", 0), _Handler)
 
 
 def _write_articles(homes: list[str]) -> list[Article]:
