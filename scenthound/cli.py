@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from operations.garbage import tune_garbage_collector
 from scenthound.commands import categories, crawl, data, jobs, review, search, serve, thesaurus
 from scenthound.terminal import note
 
@@ -19,6 +20,7 @@ for group in (crawl, categories, review, search, thesaurus, serve, data, jobs):
 
 
 def main() -> None:
+    tune_garbage_collector()
     try:
         app()
     except Exception as error:

@@ -1,6 +1,7 @@
 """Connections and transactions."""
 
 import sqlite3
+import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -37,6 +38,7 @@ class Database:
 
     def __init__(self, url: str | URL) -> None:
         self.engine = _create_engine(url)
+        weakref.finalize(self, self.engine.dispose)  # also at exit, so that SQLite folds its log into its file
         self.is_sqlite = self.engine.dialect.name == "sqlite"
 
     @contextmanager
