@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import Self
 
@@ -33,6 +34,7 @@ class NetworkPolicy:
         return endpoint in self.named or _is_public(address) or any(address in network for network in self.networks)
 
 
+@lru_cache(4096)
 def endpoint_of(url: str) -> Endpoint:
     parts = URL(url)
     return parts.hostname.strip("[]"), int(parts.port or (443 if parts.protocol == "https:" else 80))

@@ -7,9 +7,13 @@ from typing import Any
 from urllib.parse import quote
 
 from scrapy import Request, signals
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
+from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
 from scrapy.exceptions import DownloadCancelledError, DownloadTimeoutError, IgnoreRequest, StopDownload
-from scrapy.http import Headers
+from scrapy.http import Headers, Response
+from scrapy.utils.misc import build_from_crawler
 
 from crawler.addresses import NetworkPolicy, endpoint_of
 from crawler.plan import CrawlPlan
@@ -26,21 +30,16 @@ _SEPARATORS = {b"X-Robots-Tag": b"\n", b"Set-Cookie": b"\n"}
 
 def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
     """Scrapy as a plain, safe downloader. Its queues, robots.txt, retries and redirects give way to the frontier's."""
-    middlewares = {"scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590}
-    if settings.proxy:
-        middlewares["scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware"] = 750
-    http = "scrapy.core.downloader.handlers.http11.HTTP11DownloadHandler"
     return {
         "EXTENSIONS_BASE": {},  # among them the telnet console and the remote control, which both run Python
         "TELNETCONSOLE_ENABLED": False,
         "REMOTE_CONTROL_ENABLED": False,
         "SPIDER_MIDDLEWARES_BASE": {},
-        "DOWNLOADER_MIDDLEWARES_BASE": middlewares,
-        "DOWNLOAD_HANDLERS_BASE": {"http": http, "https": http},
+        "DOWNLOADER_MIDDLEWARES_BASE": {},
+        "DOWNLOAD_HANDLERS_BASE": {},
         "DOWNLOAD_VERIFY_CERTIFICATES": True,
         "DOWNLOAD_MAXSIZE": MAX_BODY_BYTES,
         "DOWNLOAD_WARNSIZE": 0,
-        "RESPONSE_MAX_ACTIVE_SIZE": 0,
         "CONCURRENT_REQUESTS": settings.connections,
         "CONCURRENT_REQUESTS_PER_DOMAIN": settings.connections,
         "ASYNCIO_EVENT_LOOP": "uvloop.Loop",
@@ -50,10 +49,14 @@ def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
 
 
 class Downloader:
+    """Calls Scrapy's components itself. Its engine would only queue each request a second time."""
+
     def __init__(self, crawler: Crawler, plan: CrawlPlan, settings: CrawlSettings) -> None:
         from twisted.internet import reactor
 
-        self._crawler = crawler
+        self._handler = build_from_crawler(HTTP11DownloadHandler, crawler)
+        self._compression = build_from_crawler(HttpCompressionMiddleware, crawler)
+        self._proxying = build_from_crawler(HttpProxyMiddleware, crawler)
         self._settings = settings
         self._seed_origins = set(map(origin_of, plan.seeds))
         named = [*self._seed_origins, *([settings.proxy] if settings.proxy else [])]
@@ -70,7 +73,7 @@ class Downloader:
     async def check(self, url: str) -> NoAnswer | None:
         """Resolve the host, and see that it may be connected to."""
         try:
-            await self._resolver.check(endpoint_of(url))
+            await self._resolver.check(endpoint_of(origin_of(url)))
             if self._settings.proxy:
                 await self._resolver.check(endpoint_of(self._settings.proxy))
         except PrivateAddress as address:
@@ -84,11 +87,8 @@ class Downloader:
             return refusal
         meta = {"verbatim_url": True, "download_timeout": self._settings.timeout, "any_type": any_type}
         request = Request(url, headers=self._headers | headers | self._login(url), meta=meta)
-        if self._settings.proxy:
-            request.meta["proxy"] = self._settings.proxy
         try:
-            assert self._crawler.engine
-            response = await self._crawler.engine.download_async(request)
+            response = await self._download(request)
         except (DownloadCancelledError, IgnoreRequest):
             return NoAnswer("refused", f"too large: over {MAX_BODY_BYTES >> 20} MiB, or compressed more than once")
         except DownloadTimeoutError:
@@ -102,6 +102,15 @@ class Downloader:
         if location := response.headers.get("Location"):
             received["location"] = quote(location, safe=punctuation)  # as browsers do, whatever its encoding
         return Answer(response.status, received, response.body)
+
+    async def _download(self, request: Request) -> Response:
+        self._compression.process_request(request)
+        if self._settings.proxy:
+            request.meta["proxy"] = self._settings.proxy
+            self._proxying.process_request(request)
+        response = await self._compression.process_response(request, await self._handler.download_request(request))
+        assert isinstance(response, Response)
+        return response
 
     def _login(self, url: str) -> dict[str, str]:
         login = self._settings.logins.get(host_of(url))
