@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from indexer.query import Prefix, Query, Term, any_of
-from preprocessor.terms import fold, tokenize
+from preprocessor.terms import fold, spaced_tokens
 from store.packing import key_of
 
 MAX_MARK_LENGTH = 200
@@ -46,7 +46,7 @@ def at_address(url: str) -> Term:
 
 def titled(title: str) -> list[Term]:
     """A title's words, and the title with its punctuation, which tells `operator+` from `operator-`."""
-    return [mark("title", key_of(" ".join(tokenize(title)))), mark("typed", key_of(" ".join(fold(title).split())))]
+    return [mark("title", key_of(spaced_tokens(title))), mark("typed", key_of(" ".join(fold(title).split())))]
 
 
 def on_site(typed: str) -> Query:

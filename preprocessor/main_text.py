@@ -71,7 +71,7 @@ def split_text(tree: LexborHTMLParser) -> tuple[str, str]:
 def _lines(text: str) -> list[str]:
     if "¶" in text:  # manuals hide this permalink at the end of each heading
         text = text.replace(f"¶{_EDGE}", _EDGE)
-    blocks = filter(None, map(str.strip, text.split(_EDGE)))
+    blocks = filter(None, map(str.strip, text.replace("\n", " ").split(_EDGE)))
     # Most blocks are tidy as they are: the only white space that counts as printable is the space.
     return [block if block.isprintable() and "  " not in block else " ".join(block.split()) for block in blocks]
 

@@ -5,7 +5,7 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 
 import Stemmer
 
@@ -41,15 +41,25 @@ def fold(text: str) -> str:
 
 def tokenize(text: str) -> list[str]:
     """The folded words of a text, in order. Stop words stay."""
-    # Splitting at ASCII punctuation first leaves few chunks for the much slower pattern.
-    chunks = text.encode(errors="replace").lower().translate(_ASCII_SEPARATORS).decode().replace(". ", " ").split()
-    tokens = []
-    for chunk in chunks:
-        if chunk.isascii() and chunk.isalnum():
-            tokens.append(chunk[:MAX_TOKEN_LENGTH])
-        else:
-            tokens += [token[:MAX_TOKEN_LENGTH] for token in _TOKEN.findall(fold(chunk))]
-    return tokens
+    return spaced_tokens(text).split()
+
+
+def spaced_tokens(text: str) -> str:
+    """The same as one string, with a space between each two."""
+    # Splitting at ASCII punctuation first leaves few chunks for the much slower pattern, and those few repeat.
+    chunks = text.encode(errors="replace").lower().translate(_ASCII_SEPARATORS).replace(b". ", b" ").split()
+    tokens = [
+        _read_chunk(chunk) if len(chunk) > MAX_TOKEN_LENGTH else chunk if chunk.isalnum() else _read_short_chunk(chunk)
+        for chunk in chunks
+    ]
+    return b" ".join(filter(None, tokens)).decode()
+
+
+def _read_chunk(chunk: bytes) -> bytes:
+    return " ".join([token[:MAX_TOKEN_LENGTH] for token in _TOKEN.findall(fold(chunk.decode()))]).encode()
+
+
+_read_short_chunk = lru_cache(10_000)(_read_chunk)
 
 
 def token_spans(text: str) -> Iterator[tuple[int, int, str]]:

@@ -1,5 +1,6 @@
 """A page as the values of its rows. No SQL here, so that the parser processes can do this work."""
 
+import threading
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any
@@ -14,6 +15,17 @@ from preprocessor.urls import site_of
 FOLDER_HEADER = "x-imported-from"  # a hash of the folder, for a file that has no address
 # The headers that bear on reading a page again. Others, such as cookies, are never stored.
 KEPT_HEADERS = ("content-type", "content-language", "etag", "last-modified", "link", "x-robots-tag", FOLDER_HEADER)
+
+
+class _Codec(threading.local):
+    """Making zstd's contexts anew would cost as much as a small page does, and each serves one thread at a time."""
+
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(level=1).compress
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_codec = _Codec()
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +59,13 @@ def pack(page: Page, source: Source) -> PackedPage:
     }
     content = {
         "analyser": ANALYSER_VERSION,
-        "text": _compress(page.text.encode()),
-        "tokens": _compress(orjson.dumps(page.tokens)),
-        "links": _compress(orjson.dumps(page.links, default=tuple)),
+        "text": _codec.compress(page.text.encode()),
+        "tokens": _codec.compress(orjson.dumps(page.tokens)),
+        "links": _codec.compress(orjson.dumps(page.links, default=tuple)),
     }
     headers = orjson.dumps({name: source.headers[name] for name in KEPT_HEADERS if name in source.headers})
     return PackedPage(
-        page, row, content, {"digest": key_of(source.body), "headers": headers, "body": _compress(source.body)}
+        page, row, content, {"digest": key_of(source.body), "headers": headers, "body": _codec.compress(source.body)}
     )
 
 
@@ -63,16 +75,16 @@ def canonical_key(url: str) -> int:
 
 
 def unpack_text(blob: bytes) -> str:
-    return zstandard.decompress(blob).decode()
+    return _codec.decompress(blob).decode()
 
 
 def unpack_tokens(blob: bytes) -> dict[Zone, str]:
-    tokens: dict[Zone, str] = orjson.loads(zstandard.decompress(blob))
+    tokens: dict[Zone, str] = orjson.loads(_codec.decompress(blob))
     return tokens
 
 
 def unpack_links(blob: bytes) -> list[Link]:
-    return [Link(*link) for link in orjson.loads(zstandard.decompress(blob))]
+    return [Link(*link) for link in orjson.loads(_codec.decompress(blob))]
 
 
 def unpack_headers(blob: bytes) -> dict[str, str]:
@@ -81,8 +93,4 @@ def unpack_headers(blob: bytes) -> dict[str, str]:
 
 
 def unpack_body(blob: bytes) -> bytes:
-    return zstandard.decompress(blob)
-
-
-def _compress(data: bytes) -> bytes:
-    return zstandard.compress(data, 1)
+    return _codec.decompress(blob)
