@@ -24,7 +24,8 @@ _TRIED = 8  # places in one stretch
 _ENOUGH_WORDS = 4
 _ENOUGH_READ = 100_000
 
-_FOREIGN = re.compile("[^\0-\xa9«¶»\u2010-\u2026]")  # beyond ASCII and the punctuation of typeset English
+# Anything but ASCII, punctuation, arrows and box drawings, all of which only stand between words.
+_FOREIGN = re.compile("[^\0-\xa9«¶»\u2000-\u200b\u2010-\u2064\u2190-\u23ff\u2500-\u2775]")
 _LINE_BREAK = re.compile(r"[\t-\r]")
 
 
