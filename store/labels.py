@@ -1,5 +1,6 @@
 """Reading the URL-to-category rows that are published."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -10,9 +11,15 @@ from store.database import batches
 from store.tables.categories import categories, page_categories
 
 
+def tidy(name: str) -> str:
+    """A category's name as it is stored, however it was spaced and its accents were typed."""
+    parts = unicodedata.normalize("NFC", name).strip().strip("/").split("/")
+    return "/".join(" ".join(part.split()) for part in parts)
+
+
 def fold(name: str) -> str:
-    """A category's name as it was typed, in the form that is compared with known names in `casefold`."""
-    return name.strip().strip("/").casefold()
+    """A typed name, to compare with the `casefold` of stored ones."""
+    return tidy(name).casefold()
 
 
 def models_by_name(connection: Connection) -> dict[str, list[int]]:

@@ -26,7 +26,8 @@ def addresses_page(request: Request, collection: Served, url: str = "", removed:
 def forget_address(request: Request, collection: Served, form: Filled) -> Response:
     def act() -> Response:
         done = forgetting.forget(collection, form["undo"] or form["target"], undo=bool(form["undo"]))
-        return redirect(request, "/console/addresses", removed=done.kept_out and str(done.pages))
+        removed = str(done.pages) if done.kept_out else None  # as text, since a link leaves 0 out
+        return redirect(request, "/console/addresses", removed=removed)
 
     return attempt(request, act, lambda: addresses_page(request, collection))
 

@@ -163,6 +163,13 @@ def test_the_console_speaks_of_its_own_controls(client, submit):
     ]
 
 
+def test_a_category_is_found_as_its_name_was_first_typed(client, submit):
+    typed = "Cafe\N{COMBINING ACUTE ACCENT} /  racers"
+    submit("/console/categories/cars", do="rename", name=typed)
+    assert texts(client.get("/", params={"category": typed}), ".hit h2") == ["Jaguar E-Type"]
+    assert texts(client.get(f"/directory/{typed}"), "h1") == ["racers"]
+
+
 def test_a_focus_is_known_however_it_is_padded(operator):
     job = operator.post("/api/crawls", json={"seeds": ["a.test"], "focus": ["\tCars/\n"]}).json()
     assert operator.get(f"/api/crawls/{job['id']}").json()["plan"]["focus"] == ["cars"]
