@@ -3,9 +3,9 @@
 import asyncio
 import math
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ada_url import join_url
 from cachetools import TTLCache
@@ -36,6 +36,7 @@ class Road:
     is_leased: Callable[[], bool]  # False once the process has been out of touch for so long that it may not be
     deliver: Callable[[Entry, Visit | Source], Awaitable[None]]
     announce: Callable[[Entry, list[str]], None]  # the sitemaps of an origin whose robots.txt was just read
+    broken: Counter[str] = field(default_factory=Counter)  # by site, the addresses that failed since one did not
 
 
 class _HandBack(Exception):
@@ -120,6 +121,7 @@ class Lane:
             self._back_off(answer, started, entry.attempts, result.detail or "")
         elif started > self._failed_at:
             self.pace.failures, self.pace.trouble = 0, None
+            del self._road.broken[self.site]
         return result
 
     async def _rules(self, entry: Entry) -> Robots:
@@ -188,8 +190,12 @@ class Lane:
         status, asked = (
             (answer.status, answer.headers.get("retry-after")) if isinstance(answer, Answer) else (None, None)
         )
+        if not attempts:
+            self._road.broken[self.site] += 1
         if started > self._failed_at:  # requests that were under way together fail as one
-            self.pace.failures = politeness.failures_after(self.pace.failures, attempts, status)
+            self.pace.failures = politeness.failures_after(
+                self.pace.failures, attempts, status, self._road.broken[self.site]
+            )
         pause = politeness.pause_after(max(self.pace.failures, attempts + 1), min(self._delay, 30), asked, now)
         self.pace.next_at = max(self.pace.next_at, now + pause)
         self.pace.trouble = trouble

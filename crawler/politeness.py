@@ -10,6 +10,7 @@ MAX_RETRY_AFTER_SECONDS = 7 * 86_400
 PATIENCE_SECONDS = 600
 TRIES_FOR_A_SILENT_SITE = 3
 TRIES_FOR_A_WORKING_SITE = 9
+MAX_BROKEN_PAGES = 30  # different addresses in a row, whatever they fail with
 
 # The site as a whole is busy or down. Another 5xx is more often one broken page.
 SITE_TROUBLE = frozenset({429, 502, 503, 504, *range(520, 531)})  # the last are a CDN's "origin is down"
@@ -24,8 +25,10 @@ def max_attempts(status: int | None) -> int:
     return 5 if status == 429 else 3
 
 
-def failures_after(failures: int, attempts: int, status: int | None) -> int:
-    """The site's failures in a row after one more. A few broken pages must not make a working site look down."""
+def failures_after(failures: int, attempts: int, status: int | None, broken: int) -> int:
+    """The site's failures in a row after one more. A few `broken` pages must not make a working site look down."""
+    if broken >= MAX_BROKEN_PAGES:
+        return max(failures, TRIES_FOR_A_WORKING_SITE)
     if attempts:
         return max(failures, 1)
     if status is None or status in SITE_TROUBLE:

@@ -65,6 +65,15 @@ def test_a_broken_page_is_tried_less_and_less_often_and_spares_the_rest(scenthou
     assert second - first >= 1 and third - second >= 2
 
 
+def test_a_site_whose_every_page_is_broken_is_given_up(scenthound, site):
+    paths = [f"/{number}" for number in range(200)]
+    web = site({"/": page("home", *paths)} | dict.fromkeys(paths, Reply(status=500)))
+    summary = scenthound.crawl(web.url, "--connections-per-host", 40)["summary"]
+    assert summary["outcomes"].keys() == {"stored", "queued"}
+    assert "HTTP 500" in summary["waiting_sites"][web.host]
+    assert len(web.asked) < 100
+
+
 def test_a_site_waits_while_its_robots_txt_fails(scenthound, site):
     down, good = site(tree(3) | {"/robots.txt": Reply("User-agent: *\nAllow: /", 503)}), site(tree(3))
     result = scenthound("crawl", down.url, good.url, "--delay", 0)
