@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from preprocessor.errors import InvalidInput
-from preprocessor.terms import tokenize
+from preprocessor.terms import spaced_tokens
 from store.thesaurus import Entry, Relation
 
 _PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
@@ -31,7 +31,7 @@ def read_wordnet(folder: Path) -> list[Entry]:
     for part in _PARTS_OF_SPEECH:
         try:
             synsets = {fields[0]: _synset(fields) for fields in _records(folder / f"data.{part}")}
-            senses = {" ".join(tokenize(fields[0])): _sense(fields) for fields in _records(folder / f"index.{part}")}
+            senses = {spaced_tokens(fields[0]): _sense(fields) for fields in _records(folder / f"index.{part}")}
             for term, sense in senses.items():
                 if term not in best or sense.tagged > best[term][0]:
                     best[term] = sense.tagged, list(_entries(term, synsets, senses))
@@ -47,7 +47,7 @@ def _records(path: Path) -> Iterator[list[str]]:
 
 def _synset(fields: list[str]) -> _Synset:
     end = 4 + 2 * int(fields[3], 16)
-    terms = [" ".join(tokenize(word.partition("(")[0])) for word in fields[4:end:2]]
+    terms = [spaced_tokens(word.partition("(")[0]) for word in fields[4:end:2]]
     starts = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
     return _Synset(terms, [(_POINTERS[fields[at]], fields[at + 1]) for at in starts if fields[at] in _POINTERS])
 
