@@ -14,7 +14,7 @@ from operations.collection import Collection
 from operations.training import request_for
 from preprocessor.errors import Conflict, InvalidInput, NotFound
 from preprocessor.urls import typed_url
-from store import categories, examples, models, pages
+from store import categories, examples, labels, models, pages
 from store import jobs as job_rows
 from store.categories import Category, Method
 
@@ -123,7 +123,7 @@ def remove_category(collection: Collection, name: str) -> None:
 def rename_category(collection: Collection, name: str, new_name: str) -> dict[str, str]:
     """Rename a category or a parent, with all under it. Returns the new name for each old one."""
     new_name = clean_name(new_name)
-    old = name.strip().strip("/").casefold().split("/")
+    old = labels.fold(name).split("/")
     with collection.database.write(alone=True) as connection:
         known = categories.every(connection)
         moved = [category for category in known if category.name.casefold().split("/")[: len(old)] == old]
@@ -193,8 +193,8 @@ def address_of(connection: Connection, typed: str) -> str:
 
 
 def clean_name(name: str) -> str:
-    parts = [" ".join(part.split()) for part in unicodedata.normalize("NFC", name).strip().strip("/").split("/")]
-    name = "/".join(parts)
+    name = labels.tidy(name)
+    parts = name.split("/")
     if "" in parts or {".", ".."} & set(parts):
         raise InvalidInput(f"{name[:MAX_NAME_LENGTH]!r} cannot name a category; a name is like birds or science/birds")
     if len(name) > MAX_NAME_LENGTH:

@@ -6,6 +6,7 @@ from typing import Literal
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from preprocessor.errors import NotFound
+from store.labels import fold
 from store.pages import SERVED
 from store.tables.categories import categories, page_categories
 from store.tables.pages import pages
@@ -43,7 +44,7 @@ def get(connection: Connection, category_id: int) -> Category | None:
 
 def find(connection: Connection, name: str) -> Category | None:
     """The category of this name, typed in any letter case."""
-    wanted = name.strip().strip("/").casefold()
+    wanted = fold(name)
     return next((category for category in every(connection) if category.name.casefold() == wanted), None)
 
 

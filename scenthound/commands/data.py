@@ -56,7 +56,7 @@ def export(
 
     on_screen = sys.stdout.isatty()
     if on_screen and format == "warc":
-        raise typer.BadParameter("a WARC is not text: add `> pages.warc.gz`")
+        raise typer.BadParameter("a WARC is not text: add `> pages.warc`")
     for piece in exports.export(terminal.open_collection(), format, category):
         sys.stdout.buffer.write(terminal.plain(piece.decode().replace("\r\n", "\n")).encode() if on_screen else piece)
     sys.stdout.buffer.flush()

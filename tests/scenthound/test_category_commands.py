@@ -143,3 +143,8 @@ def test_names_and_examples_are_kept_in_order(collection):
         categories.remove_examples(collection, "fish", ["http://one.test/a"])
     with pytest.raises(NotFound):
         review.save_answers(collection, "fish", {"http://one.test/unknown": True})
+
+
+def test_a_loosely_typed_name_is_found_again(scenthound, tmp_path):
+    (tmp_path / "owl.html").write_text("<title>Owl</title>It hunts at night.")
+    assert scenthound.json("category", "add", "science / birds", "owl.html")["name"] == "science/birds"
