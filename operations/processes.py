@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from operations import jobs, runs
 from operations.collection import Collection
-from operations.garbage import tune_garbage_collector
+from operations.memory import tune_memory
 from operations.settings import Settings
 from preprocessor.errors import ScenthoundError
 from store.jobs import Job
@@ -42,7 +42,7 @@ def start_module(module: str, settings: Settings, *arguments: str | int, pass_fd
 
 def hear_parent() -> tuple[Settings, BinaryIO]:
     """In a child: its settings, and the pipe that closes when it is to end."""
-    tune_garbage_collector()
+    tune_memory()
     pipe = os.fdopen(os.dup(0), "rb", buffering=0)
     return Settings.model_validate_json(pipe.readline()), pipe
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from operations.garbage import tune_garbage_collector
+from operations.memory import tune_memory
 from scenthound.commands import categories, crawl, data, jobs, review, search, serve, thesaurus
 from scenthound.terminal import note
 
@@ -20,7 +20,7 @@ for group in (crawl, categories, review, search, thesaurus, serve, data, jobs):
 
 
 def main() -> None:
-    tune_garbage_collector()
+    tune_memory()
     try:
         app()
     except Exception as error:
