@@ -9,14 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.support import Scenthound
-from classifier.features import extract
-from classifier.lessons import Lesson
-from classifier.matrix import join
+from classifier.labels import UNLABELED
+from classifier.lessons import Lesson, read_lesson
 from operations.collection import Collection
 from operations.settings import Settings
 from preprocessor.urls import normalize
 from store import samples
-from store.database import batches
 
 TUNED_TOPICS = ("science/biology/birds", "science/chemistry", "music", "it")
 # No default was chosen by looking at these.
@@ -62,18 +60,11 @@ def imported(folder: Path, *files: Path) -> Scenthound:
 
 def whole_lesson(folder: Path) -> tuple[Lesson, np.ndarray]:
     """Every page of a collection as unlabeled, and the addresses: for trials that train hundreds of times."""
-    with Collection(Settings(data=folder)).database.read() as connection:
-        pages = [
-            page
-            for some in samples.tokenized(connection, samples.versions_after(connection, 0, 10**6))
-            for page in some
-        ]
-    features = [extract(some) for some in batches(pages)]
-    rows, zeros = np.arange(len(pages)), np.zeros(len(pages), int)
-    sites = np.array([site for some in features for site in some.sites], object)
-    stem_counts = np.concatenate([some.stem_counts() for some in features])
-    lesson = Lesson(*join(features, 3), zeros, rows, zeros, sites, stem_counts, zeros > 0, has_addresses=True)
-    return lesson, np.array([page.url for page in pages], object)
+    database = Collection(Settings(data=folder)).database
+    with database.read() as connection:
+        held = samples.headings(connection, samples.versions_after(connection, 0, 10**6))
+    lesson = read_lesson(database, dict.fromkeys(sorted(held), UNLABELED))
+    return lesson, np.array([held[page_id].url for page_id in lesson.ids], object)
 
 
 def f1_of(found: np.ndarray, wanted: np.ndarray) -> float:

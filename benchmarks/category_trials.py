@@ -65,7 +65,7 @@ def hard_cases(corpus: Corpus) -> None:
         mixed[random.choice(np.flatnonzero(~wanted), 2, replace=False)] = True
         results["two wrong examples, F1"].append(f1_of(corpus.find(mixed), wanted & ~mixed))
         if (home := corpus.lesson.sites == UNIVERSITY).any():
-            local = np.isin(corpus.lesson.ids, random.permutation(np.flatnonzero(wanted & home))[:20])
+            local = np.isin(corpus.lesson.ids, random.permutation(corpus.lesson.ids[wanted & home])[:20])
             for case, kept in (("held", True), ("not held", ~home)):
                 found = corpus.find(local, kept)
                 results[f"one site that is {case}, F1 elsewhere"].append(f1_of(found & ~home, wanted & ~home))

@@ -52,44 +52,55 @@ def frequent_sets(present: csr_array, minsup: float, max_length: int, max_sets: 
         levels.append(Level(terms[sets], counts))
         if len(levels) == max_length:
             break
-        subsets, counts, needed = _next_level(sets, subsets, bits, needed, max_sets)
+        subsets, counts, needed = _next_level(sets, subsets, counts, bits, needed, max_sets)
         sets = np.column_stack([sets[subsets[:, -1]], sets[subsets[:, -2], -1]])
     return levels
 
 
-def _next_level(sets: Indexes, subsets: Indexes, bits: Bits, needed: int, limit: int) -> tuple[Indexes, Indexes, int]:
+def _next_level(
+    sets: Indexes, subsets: Indexes, supports: Indexes, bits: Bits, needed: int, limit: int
+) -> tuple[Indexes, Indexes, int]:
     """The paper's apriori-gen and its counting pass. A new set is given by its subsets."""
     prefixes, lasts = subsets[:, -1], sets[:, -1].copy()
     codes = prefixes * len(bits) + lasts  # ascending, so a set can be looked up
-    partners = np.searchsorted(prefixes, prefixes, "right") - np.arange(len(sets)) - 1
+    found = [np.zeros((0, sets.shape[1] + 2), np.intp)]
+    waiting, held = np.arange(len(sets)), 0
+    while len(waiting):
+        for first, second, later in _joins(waiting, prefixes[waiting], max(1, _CHUNK_WORDS // bits.shape[1])):
+            waiting = later
+            # Prune: all the other subsets must be frequent too.
+            places: list[Indexes] = []
+            for dropped in range(sets.shape[1] - 1):
+                wanted = subsets[first, dropped] * len(bits) + lasts[second]
+                place = np.searchsorted(codes, wanted).clip(max=len(codes) - 1)
+                known = np.flatnonzero((codes[place] == wanted) & (supports[place] >= needed))
+                first, second, places = first[known], second[known], [each[known] for each in (*places, place)]
+            shared = pages_with(bits, sets[first])
+            shared &= bits.take(lasts[second], axis=0)
+            counts = count_bits(shared)
+            frequent = np.flatnonzero(counts >= needed)
+            found.append(np.column_stack([each[frequent] for each in (*places, second, first, counts)]))
+            held += len(frequent)
+            if held > 1.5 * limit:
+                break
+        table = np.concatenate(found)
+        needed = _needed_to_fit(table[:, -1], needed, limit)
+        found = [table[table[:, -1] >= needed]]
+        # A set that falls short of the raised support need not be joined.
+        waiting, held = waiting[supports[waiting] >= needed], len(found[0])
+    return found[0][:, :-1], found[0][:, -1], needed
+
+
+def _joins(sets: Indexes, prefixes: Indexes, step: int) -> Iterator[tuple[Indexes, Indexes, Indexes]]:
+    """Each set with the later ones of its prefix: about `step` pairs at a time, and the sets that are left."""
+    partners = np.searchsorted(prefixes, prefixes, "right") - np.arange(len(prefixes)) - 1
     totals = np.cumsum(partners)
-    step = max(1, _CHUNK_WORDS // bits.shape[1])
-    edges = np.unique([0, *np.searchsorted(totals, np.arange(step, totals[-1], step)), len(sets)])
-    found, held = [], 0
+    edges = np.unique([0, *np.searchsorted(totals, np.arange(step, totals[-1], step)), len(prefixes)])
     for start, end in pairwise(edges):
-        # Join: each set with the later ones that differ only in the last term.
         own = partners[start:end]
         first = np.repeat(np.arange(start, end), own)
         second = first + 1 + np.arange(len(first)) - np.repeat(np.cumsum(own) - own, own)
-        # Prune: all the other subsets must be frequent too.
-        places: list[Indexes] = []
-        for dropped in range(sets.shape[1] - 1):
-            wanted = subsets[first, dropped] * len(bits) + lasts[second]
-            place = np.searchsorted(codes, wanted).clip(max=len(codes) - 1)
-            known = np.flatnonzero(codes[place] == wanted)
-            first, second, places = first[known], second[known], [each[known] for each in (*places, place)]
-        shared = pages_with(bits, sets[start:end]).take(first - start, axis=0)
-        shared &= bits.take(lasts[second], axis=0)
-        counts = count_bits(shared)
-        frequent = np.flatnonzero(counts >= needed)
-        found.append(np.column_stack([each[frequent] for each in (*places, second, first, counts)]))
-        held += len(frequent)
-        if held > 2 * limit or end == len(sets):
-            table = np.concatenate(found)
-            needed = _needed_to_fit(table[:, -1], needed, limit)
-            found = [table[table[:, -1] >= needed]]
-            held = len(found[0])
-    return found[0][:, :-1], found[0][:, -1], needed
+        yield sets[first], sets[second], sets[end:]
 
 
 def _needed_to_fit(counts: Indexes, needed: int, limit: int) -> int:

@@ -5,7 +5,7 @@ model that never saw it, and those scores choose among the views and place the c
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
@@ -16,13 +16,11 @@ from scipy.special import softmax
 from classifier.calibration import Curve, calibrate
 from classifier.features import Floats, Mask
 from classifier.hashing import Indexes
+from classifier.labels import CONTRAST, EXAMPLE, NO, UNLABELED, YES
 from classifier.model import to_probability
 from classifier.sections import Section
+from classifier.threads import in_parallel
 from classifier.views import Fit, View
-
-# Examples are taken for a random sample of their class, which answers are not. A contrast is a likely negative that is
-# no part of the collection to be cut.
-UNLABELED, EXAMPLE, YES, NO, CONTRAST = range(5)
 
 _CROWDED = 0.6  # from this share of positives, the unlabeled rows cannot stand in for negatives
 _PROMOTED = 0.8  # of the rows that seem positive; the others are doubtful, and sit out the round
@@ -46,6 +44,7 @@ class Converged:
     intercept: float
     log_odds: Floats
     held_out: Floats  # each row's probability by the model that never saw it
+    is_section: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +88,8 @@ def converge(
     if section and section.is_the_category(run.held_out(best), run.share(best)):
         by_address = _scorer(views[0], [section.fit] * len(run.kept))
         best = _mix([best, by_address], np.array([1 - _SECTION_WEIGHT, _SECTION_WEIGHT]))
+        run.least_share = section.share
+        return replace(run.conclude(best), is_section=True)
     return run.conclude(best)
 
 
@@ -146,7 +147,7 @@ class _Run:
         """Rank the rows by the positives' features: by all of them, or by those that set the positives `apart`."""
         given = [_spread(self.positive & kept) for kept in self.kept]
         return _mix(
-            [_scorer(view, list(map(view.distinction if apart else view.resemblance, given))) for view in views]
+            [_scorer(view, in_parallel(view.distinction if apart else view.resemblance, given)) for view in views]
         )
 
     def against_all(self, scores: Floats, kept: Mask) -> tuple[Floats, Floats]:
@@ -184,10 +185,9 @@ class _Run:
 
     def fit(self, views: Sequence[View], sides: list[tuple[Floats, Floats]]) -> tuple[_Scorer, Floats]:
         """The views' models for each fold, blended, and each view's weight in the blend."""
-        scorers = []
-        for view in views:
-            self._check()
-            scorers.append(_scorer(view, [view.fit(*weights) for weights in sides]))
+        self._check()
+        fits = in_parallel(lambda task: task[1].fit(*task[0]), product(sides, views))
+        scorers = [_scorer(view, fits[place :: len(views)]) for place, view in enumerate(views)]
         # How the examples rank among the category's own pages is chance, so that must not decide.
         blend = self.weigh(scorers, floor=0.02 + self.share(_mix(scorers)) / 3, trust=3)
         return _mix(scorers, blend), blend

@@ -52,7 +52,6 @@ _ZONES = (
 )
 # Keys sort by zone, so each of these begins a range that runs to the next.
 FIRST_ADDRESS_KEY = [zone.name for zone in _ZONES].index("anchors") << _HASH_BITS  # relative links need an address too
-FIRST_URL_KEY = [zone.name for zone in _ZONES].index("url") << _HASH_BITS
 FIRST_TOPIC_KEY = len(_ZONES) << _HASH_BITS
 _TOPIC_PADDING = 50
 _SOURCES = list(dict.fromkeys(zone.source or zone.name for zone in _ZONES))
@@ -104,10 +103,10 @@ def extract(pages: Sequence[Readable]) -> Features:
     return Features([site_of(page.url) for page in pages], keys[starts[:-1]], starts, rows, values)
 
 
-def names_of(page: Readable) -> dict[int, str]:
-    """What each of a page's keys stands for. A stem goes by its shortest word."""
+def names_of(pages: Sequence[Readable]) -> dict[int, str]:
+    """What each of the pages' keys stands for. A stem goes by its shortest word."""
     names: dict[int, str] = {}
-    for found in _scan([page]):
+    for found in _scan(pages):
         spelled = [word.decode() for word in found.words.spell(found.numbers)]
         if found.zone < len(_ZONES):
             zone = _ZONES[found.zone]
@@ -118,6 +117,10 @@ def names_of(page: Readable) -> dict[int, str]:
             spelled = [f"{zone.name}: {text.replace('0', '#')}" for text in spelled]
         names |= sorted(zip(found.keys().tolist(), spelled, strict=True), key=lambda named: -len(named[1]))
     return names
+
+
+def in_zones(keys: Keys, *names: str) -> Mask:
+    return np.isin(keys >> _HASH_BITS, [number for number, zone in enumerate(_ZONES) if zone.name in names])
 
 
 def stem_keys(words: Iterable[str], language: str) -> list[int]:

@@ -9,8 +9,9 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from classifier import sites
 from classifier.categorizer import CUT
-from classifier.convergence import EXAMPLE, NO, UNLABELED, Converged, converge
-from classifier.features import FIRST_ADDRESS_KEY, FIRST_TOPIC_KEY, FIRST_URL_KEY, Floats, Keys, stem_keys
+from classifier.convergence import Converged, converge
+from classifier.features import FIRST_ADDRESS_KEY, FIRST_TOPIC_KEY, Floats, Keys, stem_keys
+from classifier.labels import EXAMPLE
 from classifier.lessons import Lesson
 from classifier.model import Model, Weights, to_probability
 from classifier.sections import section_of
@@ -26,6 +27,7 @@ class Learned:
     model: Model
     probabilities: Floats
     held_out: Floats
+    is_section: bool
 
 
 def learn(lesson: Lesson, method: Method, check: Callable[[], None] = lambda: None) -> Learned:
@@ -42,7 +44,8 @@ def learn(lesson: Lesson, method: Method, check: Callable[[], None] = lambda: No
             away = _learn_one(transfer.lesson, method, check, transfer.least_share)
             others = ~at_home[transfer.rows]
             probabilities[~at_home], held_out[~at_home] = away.probabilities[others], away.held_out[others]
-            return Learned(lesson, Model(away.model.general, home.model.general, home_sites), probabilities, held_out)
+            model = Model(away.model.general, home.model.general, home_sites)
+            return Learned(lesson, model, probabilities, held_out, home.is_section)
         if len(rows) == len(at_home):
             return home
     return _learn_one(lesson, method, check)
@@ -55,10 +58,9 @@ def _learn_one(lesson: Lesson, method: Method, check: Callable[[], None], least_
     first_columns: dict[View, int] = {}
     foreign, section = sites.are_foreign(lesson), None
     if method != "rules":
-        form, of_address = lesson.matrix[:, :form_end], lesson.keys[:form_end] >= FIRST_URL_KEY
-        if not foreign:
-            section = section_of(form, of_address, *(lesson.labels == label for label in (EXAMPLE, UNLABELED, NO)))
-        first_columns[TermView(form, by_rarity=False)] = 0
+        if lesson.has_addresses and not foreign and len(set(lesson.sites[lesson.labels == EXAMPLE])) <= 2:
+            section = section_of(lesson.matrix, lesson.keys, lesson.labels, lesson.stem_counts)
+        first_columns[TermView(lesson.matrix[:, :form_end], by_rarity=False)] = 0
         first_columns[TermView(stems, by_rarity=True)] = topic_start
     svms = list(first_columns)
     rules = (
@@ -76,7 +78,7 @@ def _learn_one(lesson: Lesson, method: Method, check: Callable[[], None], least_
         check=check,
     )
     model = Model(_assemble(result, first_columns, lesson.keys))
-    return Learned(lesson, model, to_probability(result.log_odds), result.held_out)
+    return Learned(lesson, model, to_probability(result.log_odds), result.held_out, result.is_section)
 
 
 def _without_stop_words(stems: csr_array, keys: Keys) -> csr_array:

@@ -1,19 +1,20 @@
 """Gathering from the collection what a category is learned from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from sqlalchemy import Connection
 
-from classifier.convergence import EXAMPLE, NO, UNLABELED, YES
-from classifier.features import FIRST_TOPIC_KEY, Keys, Mask, extract
+from classifier.features import FIRST_TOPIC_KEY, Features, Keys, Mask, extract
 from classifier.hashing import Indexes
+from classifier.labels import EXAMPLE, NO, UNLABELED, YES
 from classifier.matrix import join
-from preprocessor.urls import is_web
+from classifier.threads import in_parallel
 from store import samples
+from store.database import Database, batches
 from store.examples import Example
 from store.packing import key_of
 
@@ -46,38 +47,55 @@ class Lesson:
         return replace(self, **{name: getattr(self, name)[rows] for name in names})
 
 
-def gather(connection: Connection, said: Sequence[Example]) -> Lesson | None:
+class Batch(NamedTuple):
+    ids: list[int]
+    versions: list[int]
+    features: Features
+
+
+def gather(database: Database, said: Sequence[Example]) -> Lesson | None:
     """None when there is too little to learn from."""
     labels = _labels_of(said)
-    background = samples.draw(connection, SAMPLE_PAGES // 2, background=True)
-    stored = samples.draw(connection, SAMPLE_PAGES - len(background), background=False)
+    with database.read() as connection:
+        background = samples.draw(connection, SAMPLE_PAGES // 2, background=True)
+        stored = samples.draw(connection, SAMPLE_PAGES - len(background), background=False)
     spoken_of = {each.original_id for each in said}
     unlabeled = [page_id for page_id in stored + background if page_id not in spoken_of]
     if EXAMPLE not in labels.values() or len(unlabeled) + list(labels.values()).count(NO) < MIN_PAGES:
         return None
-    labels |= dict.fromkeys(unlabeled, UNLABELED)
-    batches, ids, versions, addressed = [], [], [], []
-    for pages in samples.tokenized(connection, labels):
-        batches.append(extract(pages))
-        ids += [page.id for page in pages]
-        versions += [page.version for page in pages]
-        addressed += [is_web(page.url) for page in pages]
-    matrix, keys = join(batches, min_pages=3 if len(labels) > 1000 else 2)
-    kinds = np.array([labels[page_id] for page_id in ids])
+    lesson = read_lesson(database, labels | dict.fromkeys(unlabeled, UNLABELED))
     # Files lack an address. Pages imported without one keep their path, which is as good as long as all are alike.
-    files = np.isin(ids, [each.page_id or 0 for each in said if each.role == "example"])
-    odd = files | (np.array(addressed) != (np.mean(np.array(addressed)[kinds != EXAMPLE]) >= 0.5))
+    files = np.isin(lesson.ids, [each.page_id or 0 for each in said if each.role == "example"])
+    examples, addressed = lesson.labels == EXAMPLE, lesson.sites != ""
+    odd = files | (addressed != (addressed[~examples].mean() >= 0.5))
+    return replace(lesson, background=np.isin(lesson.ids, background), has_addresses=bool(odd[examples].mean() < 0.2))
+
+
+def read_lesson(database: Database, labels: Mapping[int, int]) -> Lesson:
+    """From a label for each page's id."""
+    read = read_features(database, labels)
+    ids = [page_id for batch in read for page_id in batch.ids]
     return Lesson(
-        matrix,
-        keys,
-        kinds,
+        *join([batch.features for batch in read], min_pages=3 if len(labels) > 1000 else 2),
+        np.array([labels[page_id] for page_id in ids]),
         np.array(ids),
-        np.array(versions),
-        np.array([site for batch in batches for site in batch.sites], object),
-        np.concatenate([batch.stem_counts() for batch in batches]),
-        np.isin(ids, background),
-        bool(odd[kinds == EXAMPLE].mean() < 0.2),
+        np.concatenate([batch.versions for batch in read]),
+        np.array([site for batch in read for site in batch.features.sites], object),
+        np.concatenate([batch.features.stem_counts() for batch in read]),
+        background=np.zeros(len(ids), bool),
+        has_addresses=True,
     )
+
+
+def read_features(database: Database, ids: Iterable[int]) -> list[Batch]:
+    """Of those pages that are still held, in the order given."""
+
+    def read(some: list[int]) -> Batch:
+        with database.read() as connection:
+            pages = samples.tokenized(connection, some)
+        return Batch([page.id for page in pages], [page.version for page in pages], extract(pages))
+
+    return [batch for batch in in_parallel(read, batches(ids)) if batch.ids]
 
 
 def _labels_of(said: Sequence[Example]) -> dict[int, int]:
@@ -86,10 +104,9 @@ def _labels_of(said: Sequence[Example]) -> dict[int, int]:
     distinct: dict[int | None, Example] = {}
     for each in held:
         distinct.setdefault(each.original_id, each)
-    chosen = list(distinct.values())
-    chosen = [each for each in chosen if each.answer][:SAMPLE_EXAMPLES] + [each for each in chosen if not each.answer][
-        :SAMPLE_EXAMPLES
-    ]
+    answers = [each for each in distinct.values() if each.answer]
+    given = [each for each in distinct.values() if not each.answer]
+    chosen = answers[:SAMPLE_EXAMPLES] + given[:SAMPLE_EXAMPLES]
     labels = {each.page_id: (YES if each.answer else EXAMPLE) if each.wanted else NO for each in chosen if each.page_id}
     if EXAMPLE not in labels.values():  # every example was taken back or answered, so the answers must stand in
         labels = {page_id: EXAMPLE if label == YES else label for page_id, label in labels.items()}

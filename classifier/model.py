@@ -62,7 +62,7 @@ class Model:
 
     def explain(self, page: Readable, limit: int) -> tuple[float, list[Reason], list[Reason]]:
         """A page's probability, and the features and the rules that weigh most in its log-odds, for or against."""
-        features, names = extract([page]), names_of(page)
+        features, names = extract([page]), names_of([page])
         used = self.home if self.home and features.sites[0] in self.home_sites else self.general
         by_feature = zip(features.keys.tolist(), used.evidence(features).tolist(), strict=True)
         matched = np.flatnonzero(used.matches(features)[:, 0])

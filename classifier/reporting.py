@@ -1,14 +1,14 @@
 """Telling the user what a category learned, how well, and what to do next."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from classifier.apriori import associations, count_bits, frequent_sets, pages_with, to_bits
 from classifier.categorizer import CUT
-from classifier.convergence import EXAMPLE, UNLABELED, YES
 from classifier.features import Floats, Mask
+from classifier.labels import EXAMPLE, UNLABELED, YES
 from classifier.learning import Learned
 from classifier.model import spell
 from classifier.questions import choose_questions
@@ -39,7 +39,7 @@ def report_on(learned: Learned, names: Mapping[int, str]) -> Report:
         rules=_top_rules(learned, named, names),
         associations=_associations(learned, positives, named, names),
         advice=advise(int(examples.sum()), int(doubtful.sum()), probabilities[open_pages], precision, recall)
-        + _on_sites(learned),
+        + list(_on_addresses(learned)),
         doubtful=lesson.ids[doubtful].tolist(),
         questions=list(zip(lesson.ids[asked].tolist(), probabilities[asked].round(4).tolist(), strict=True)),
     )
@@ -79,13 +79,17 @@ def advise(examples: int, doubtful: int, pages: Floats, precision: float | None,
     return advice
 
 
-def _on_sites(learned: Learned) -> list[str]:
-    if not any(learned.model.home_sites):
-        return []
-    return [
-        f"The examples come from {' and '.join(learned.model.home_sites)}, so the labels on other sites are less sure "
-        "than the estimates say. A few examples from other sites would help most."
-    ]
+def _on_addresses(learned: Learned) -> Iterator[str]:
+    if learned.is_section:
+        yield (
+            "The examples were taken to stand for their whole section of the site. If you meant a part of it, name "
+            "a page that does not belong: `category review NAME --no URL`."
+        )
+    if any(learned.model.home_sites):
+        yield (
+            f"The examples come from {' and '.join(learned.model.home_sites)}, so the labels on other sites are less "
+            "sure than the estimates say. A few examples from other sites would help most."
+        )
 
 
 def _top_features(learned: Learned, positives: csr_array, named: Mask, names: Mapping[int, str]) -> list[Reason]:

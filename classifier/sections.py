@@ -1,21 +1,34 @@
 """Categories that are a section of a site, such as all the pages whose address has `reference`.
 
 A few examples seldom show every kind of page in a section, and by their words alone the other kinds would be cut off.
+Least of all do those that people pick: well-known pages are long, and long pages resemble each other.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.special import ndtri
+from sklearn.preprocessing import normalize
 
-from classifier.features import Floats, Mask
-from classifier.views import Fit
+from classifier.features import FIRST_TOPIC_KEY, Floats, Keys, Mask, in_zones
+from classifier.hashing import Indexes
+from classifier.labels import EXAMPLE, NO, UNLABELED
+from classifier.views import Fit, TermView
 
-_LEAST_EXAMPLES = 8  # fewer cannot show that they keep to one part of a section
-_CHANCE = 1e-4  # that so many random pages would all have a mark
+_ADDRESS = ("url", "file name", "url shape")
+_LEAST_EXAMPLES = 5
+_ENOUGH_EXAMPLES = 8
+_LEAST_PAGES = 8
+_LARGEST = 0.75  # of the collection
+_CHANCE = 0.01  # that so many random pages would all have some words
+_CHANCE_OF_SHAPE = 1e-4  # every address has many shapes
+_LEANING = 3  # in deviations
 _LEAST_FOUND = 1 / 3
-_ODDS = 100  # how much better a part of the section must explain the examples, to be preferred to the whole
-_PARTS = np.linspace(0.05, 0.95, 19)[:, None]
+_LONG = 1 / 3  # the examples are long if most are within this share of the section's longest pages
+_ODDS = 60  # how much better a part of the section must explain the examples, to be preferred to the whole
+_PARTS = np.linspace(0.05, 0.5, 10)[:, None]
 _WRONG_EXAMPLES = 0.02
 
 
@@ -24,31 +37,87 @@ class Section:
     examples: Mask
     pages: Mask  # its unlabeled rows
     share: float  # of all the unlabeled rows
-    fit: Fit  # scores the rows by the section's marks
+    fit: Fit  # scores the rows by their addresses
+    long_examples: bool
 
     def is_the_category(self, scores: Floats, found_share: float) -> bool:
-        """Whether the examples' held-out scores spread over the section's, as a random sample's would.
+        """Whether the examples' held-out scores spread over the section's, unless their length explains why not.
 
         `found_share` is how much of the collection those scores put in the category.
         """
-        inside = np.sort(scores[self.pages])
-        ranks = 1 - np.searchsorted(inside, scores[self.examples]) / len(inside)
-        by_part = np.log((1 - _WRONG_EXAMPLES) * (ranks <= _PARTS) / _PARTS + _WRONG_EXAMPLES).sum(axis=1)
-        spread = np.logaddexp.reduce(by_part) < np.log(_ODDS * len(_PARTS))
-        return bool(spread and found_share >= _LEAST_FOUND * self.share)
+        spread = _are_spread(_ranks(scores[self.examples], scores[self.pages]))
+        return self.long_examples or (spread and found_share >= _LEAST_FOUND * self.share)
 
 
-def section_of(form: csr_array, of_address: Mask, examples: Mask, unlabeled: Mask, refused: Mask) -> Section | None:
-    """The pages with the marks that all the examples' addresses have, unless that is chance or one was refused."""
+def section_of(matrix: csr_array, keys: Keys, labels: NDArray[np.int_], lengths: Indexes) -> Section | None:
+    """The pages with the marks that all the examples' addresses have.
+
+    None if that is chance, if one of them was refused, or if the examples have more in common than their section.
+    """
+    examples, unlabeled = labels == EXAMPLE, labels == UNLABELED
     count = int(examples.sum())
-    shared = np.flatnonzero(of_address & (np.bincount(form[examples].indices, minlength=form.shape[1]) == count))
-    values = form[:, shared].toarray()
-    shares = (values[~examples] > 0).mean(axis=0)
-    marks = (shares > 0) & (shares < min(0.5, _CHANCE ** (1 / count)))
-    rows = (values[:, marks] > 0).all(axis=1)
-    pages = rows & unlabeled
-    if not marks.any() or min(count, pages.sum()) < _LEAST_EXAMPLES or (rows & refused).any():
+    if count < _LEAST_EXAMPLES or not unlabeled.any():
         return None
-    weights = np.zeros(form.shape[1])
-    weights[shared[marks]] = -np.log(shares[marks]) / values[examples][:, marks].mean(axis=0)
-    return Section(examples, pages, pages.sum() / unlabeled.sum(), Fit(form @ weights, weights))
+    shared = np.flatnonzero(np.bincount(matrix[examples].indices, minlength=len(keys)) == count)
+    shared = shared[in_zones(keys[shared], *_ADDRESS, "title")]
+    values = matrix[:, shared].toarray()
+
+    def chances(rows: Mask) -> Floats:
+        return np.asarray(((values[rows] > 0).sum(axis=0) / max(rows.sum(), 1)) ** count)
+
+    def marked(marks: Mask) -> Mask:
+        return np.asarray((values[:, marks] > 0).all(axis=1))
+
+    marks = in_zones(keys[shared], "url", "file name") & (chances(unlabeled) < 0.9**count)
+    marks |= in_zones(keys[shared], "url shape") & (chances(marked(marks) & unlabeled) < _CHANCE_OF_SHAPE)
+    rows = marked(marks)
+    pages = rows & unlabeled
+    share = pages.sum() / unlabeled.sum()
+    if pages.sum() < _LEAST_PAGES or share > min(_LARGEST, _CHANCE ** (1 / count)) or NO in labels[rows]:
+        return None
+    if (in_zones(keys[shared], "title") & (chances(pages) < _CHANCE)).any():
+        return None
+    own = np.flatnonzero(pages | examples)
+    if _share_a_topic(matrix[own][:, int(np.searchsorted(keys, FIRST_TOPIC_KEY)) :], examples[own], lengths[own]):
+        return None
+    long = np.median(_ranks(lengths[examples], lengths[pages])) < _LONG
+    return Section(examples, pages, share, _fit_addresses(matrix, keys, rows), bool(long))
+
+
+def _fit_addresses(matrix: csr_array, keys: Keys, inside: Mask) -> Fit:
+    """With a weight for each column of the form view."""
+    columns = np.flatnonzero(in_zones(keys, *_ADDRESS))
+    fit = TermView(matrix[:, columns], by_rarity=False).fit(inside / inside.sum(), ~inside / (~inside).sum())
+    weights = np.zeros(np.searchsorted(keys, FIRST_TOPIC_KEY))
+    weights[columns] = fit.weights
+    return Fit(fit.scores, weights)
+
+
+def _share_a_topic(stems: csr_array, examples: Mask, lengths: Indexes) -> bool:
+    """Whether each example is more like the other examples than the section's pages of about its length are."""
+    rarity = np.log((len(examples) + 1) / (np.bincount(stems.indices, minlength=stems.shape[1]) + 1))
+    vectors = normalize(stems * rarity).tocsr()
+    itself = (vectors * vectors).sum(axis=1)
+    to_examples = (vectors @ vectors[examples].sum(axis=0) - examples * itself) / (examples.sum() - examples)
+    likeness = to_examples / (vectors @ vectors.sum(axis=0) - itself + 1e-6)  # some pages are like all others
+    others = np.flatnonzero(~examples)
+    peers = max(_LEAST_PAGES, len(others) // 5)
+    sizes = np.log1p(lengths)
+    ranks = np.zeros(examples.sum())
+    for place, row in enumerate(np.flatnonzero(examples)):
+        nearest = others[np.argsort(abs(sizes[others] - sizes[row]), kind="stable")[:peers]]
+        ranks[place] = _ranks(likeness[row], likeness[nearest])
+    # A loose topic has an example or two that rank low. With enough examples, it shows in their average.
+    leaning = len(ranks) >= _ENOUGH_EXAMPLES and ndtri(ranks).sum() / np.sqrt(len(ranks)) < -_LEANING
+    return leaning or not _are_spread(ranks)
+
+
+def _ranks(values: Floats | Indexes, others: Floats | Indexes) -> Floats:
+    """For each value, about what share of the others is as high."""
+    return np.asarray((len(others) - np.searchsorted(np.sort(others), values) + 0.5) / (len(others) + 1))
+
+
+def _are_spread(ranks: Floats) -> bool:
+    """As those of a random sample would be, and not within some top part."""
+    by_part = np.log((1 - _WRONG_EXAMPLES) * (ranks <= _PARTS) / _PARTS + _WRONG_EXAMPLES).sum(axis=1)
+    return bool(np.logaddexp.reduce(by_part) < np.log(_ODDS * len(_PARTS)))

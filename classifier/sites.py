@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from classifier.convergence import CONTRAST, EXAMPLE, NO, UNLABELED, YES, first_scores
+from classifier.convergence import first_scores
 from classifier.features import Floats, Mask
 from classifier.hashing import Indexes
+from classifier.labels import CONTRAST, EXAMPLE, NO, UNLABELED, YES
 from classifier.lessons import Lesson
 from classifier.views import TermView
 

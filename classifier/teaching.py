@@ -1,17 +1,14 @@
 """One training from end to end: the collection in, and a model with its report out."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from sqlalchemy import Connection
-
-from classifier.convergence import EXAMPLE
-from classifier.features import extract, names_of
-from classifier.learning import learn
-from classifier.lessons import MIN_PAGES, gather
+from classifier.features import names_of
+from classifier.labels import EXAMPLE
+from classifier.lessons import MIN_PAGES, gather, read_features
 from classifier.model import Model
 from classifier.report import Report
-from classifier.reporting import report_on
 from store import samples
 from store.categories import Method
 from store.database import Database
@@ -30,27 +27,28 @@ class Outcome:
     report: Report
     scored: dict[tuple[int, int], float] = field(default_factory=dict)  # the sample, by page and version
 
-    def probabilities(self, connection: Connection, versions: Mapping[int, int]) -> dict[int, float]:
+    def probabilities(self, database: Database, versions: Mapping[int, int]) -> dict[int, float]:
         """For stored pages. Those that were in the sample need not be read again."""
         found = {page_id: self.scored.get((page_id, version), 0.0) for page_id, version in versions.items()}
         if self.model:
             unread = [page_id for page_id, version in versions.items() if (page_id, version) not in self.scored]
-            for pages in samples.tokenized(connection, unread):
-                scores = self.model.probabilities(extract(pages)).tolist()
-                found |= zip((page.id for page in pages), scores, strict=True)
+            for batch in read_features(database, unread):
+                found |= zip(batch.ids, self.model.probabilities(batch.features).tolist(), strict=True)
         return found
 
 
 def teach(database: Database, said: Sequence[Example], method: Method, check: Callable[[], None]) -> Outcome:
+    with ThreadPoolExecutor(1) as reader:
+        gathering = reader.submit(gather, database, said)
+        # scikit-learn takes a second to load, so the pages are read meanwhile.
+        from classifier.learning import learn
+        from classifier.reporting import report_on
+
+    if (lesson := gathering.result()) is None:
+        return Outcome(None, Report(advice=[TOO_LITTLE]))
     with database.read() as connection:
-        lesson = gather(connection, said)
-        if lesson is None:
-            return Outcome(None, Report(advice=[TOO_LITTLE]))
-        names: dict[int, str] = {}
-        for pages in samples.tokenized(connection, lesson.ids[lesson.labels == EXAMPLE][:_NAMED_EXAMPLES].tolist()):
-            for page in pages:
-                names |= names_of(page)
+        named = samples.tokenized(connection, lesson.ids[lesson.labels == EXAMPLE][:_NAMED_EXAMPLES].tolist())
     learned = learn(lesson, method, check)
     sample = zip(learned.lesson.ids.tolist(), learned.lesson.versions.tolist(), strict=True)
     scored = dict(zip(sample, learned.probabilities.tolist(), strict=True))
-    return Outcome(learned.model, report_on(learned, names), scored)
+    return Outcome(learned.model, report_on(learned, names_of(named)), scored)

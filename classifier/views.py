@@ -1,5 +1,6 @@
 """Ways to weigh a matrix's columns and fit a linear SVM to it. Mapping-Convergence drives them."""
 
+import threading
 import warnings
 from dataclasses import dataclass
 from typing import Protocol
@@ -17,6 +18,7 @@ from classifier.rules import Thresholds, choose_rules, matches, rule_scales
 
 CATEGORY_THRESHOLDS = Thresholds(minsup=0.02, minconf=0.6, max_length=3, max_rules=100)
 _RARE = 0.05  # a feature sets the positives little more apart by being rarer than this
+_LIBLINEAR = threading.Lock()  # it has one random generator for the process, so fits side by side would not repeat
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +118,6 @@ def _fit_svm(matrix: csr_array, positive: Floats, negative: Floats, penalty: flo
     if not matrix.nnz:
         return np.zeros(matrix.shape[1])
     svm = LinearSVC(C=penalty * effective_size(positive) ** 0.6, dual=True, tol=0.3, max_iter=50, random_state=0)
-    with config_context(assume_finite=True, skip_parameter_validation=True), warnings.catch_warnings():
+    with _LIBLINEAR, config_context(assume_finite=True, skip_parameter_validation=True), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         return np.asarray(svm.fit(matrix, positive > 0, sample_weight=positive + negative).coef_[0])

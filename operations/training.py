@@ -172,9 +172,9 @@ def _label(run: runs.Run, category_id: int, model_id: int, outcome: "Outcome") -
         run.check()
         with run.collection.database.read() as connection:
             versions = samples.versions_after(connection, last, LABEL_BATCH)
-            guessed = outcome.probabilities(connection, versions)
         if not versions:
             return
+        guessed = outcome.probabilities(run.collection.database, versions)
         with run.write() as connection:
             _require(connection, category_id)
             now = samples.versions_after(connection, last, LABEL_BATCH)

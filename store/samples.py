@@ -1,6 +1,6 @@
 """Reading pages for training and labelling."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
@@ -43,16 +43,17 @@ def draw(connection: Connection, limit: int, *, background: bool) -> list[int]:
 def versions_after(connection: Connection, page_id: int, limit: int) -> dict[int, int]:
     """The next pages that categories apply to, by id, with their versions."""
     query = select(pages.c.id, pages.c.version).where(_LABELLED, pages.c.id > page_id).order_by(pages.c.id)
-    return {row.id: row.version for row in connection.execute(query.limit(limit))}
+    return dict(connection.execute(query.limit(limit)).all())
 
 
-def tokenized(connection: Connection, ids: Iterable[int]) -> Iterator[list[Tokenized]]:
-    """Those of the pages that are held, in the order given, a few at a time."""
+def tokenized(connection: Connection, ids: Sequence[int]) -> list[Tokenized]:
+    """Those of a batch of pages that are held, in the order given."""
     query = select(*pages.c["id", "version", "url", "language"], contents.c.tokens).join(contents)
-    for batch in batches(ids, 250):
-        rows = {row.id: row for row in connection.execute(query.where(pages.c.id.in_(batch)))}
-        ordered = (rows[page_id] for page_id in batch if page_id in rows)
-        yield [Tokenized(row.id, row.version, row.url, row.language, unpack_tokens(row.tokens)) for row in ordered]
+    held = {
+        row.id: Tokenized(row.id, row.version, row.url, row.language, unpack_tokens(row.tokens))
+        for row in connection.execute(query.where(pages.c.id.in_(ids))).all()
+    }
+    return [held[page_id] for page_id in ids if page_id in held]
 
 
 def headings(connection: Connection, ids: Iterable[int]) -> dict[int, Heading]:

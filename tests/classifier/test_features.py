@@ -36,7 +36,7 @@ def test_a_page_has_the_same_features_in_any_batch_and_each_has_a_name(batch):
     apart, same_keys = join([extract([page]) for page in batch], 1)
     assert keys.tolist() == same_keys.tolist()
     assert np.allclose(together.toarray(), apart.toarray())
-    assert set(keys[together[[0]].indices]) == names_of(batch[0]).keys()
+    assert set(keys[together[[0]].indices]) == names_of(batch[:1]).keys()
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,9 @@
 
 import pytest
 
+from operations.review import save_answers
 from tests.support.pages import store_pages
-from tests.support.topics import CHINESE, RUSSIAN, Writer, birds_among_others, f1, scores_in, teach
+from tests.support.topics import CHINESE, RUSSIAN, Writer, birds_among_others, f1, finish, scores_in, teach
 
 
 @pytest.mark.parametrize("method", ["svm", "rules", "both"])
@@ -70,6 +71,37 @@ def test_a_topic_within_a_section_does_not_take_all_of_it(collection):
     ids = store_pages(collection, birds | in_section(writer.others(50)) | writer.others(300))
     teach(collection, "birds", list(birds)[:10])
     assert f1(scores_in(collection, "birds", ids), birds) >= 0.9
+
+
+def manual(collection):
+    """Ten kinds of command in one section. Three of each go on at length, in words that only long pages have."""
+    writer, long, short = Writer(), {}, {}
+    for kind in range(10):
+        for number, (url, page) in enumerate(in_section(writer.pages(10, f"kind {kind}")).items()):
+            detail = writer.random.sample(writer.vocabulary("detail", 300), 200 * (number < 3))
+            (long if detail else short)[url] = page.replace("</p>", f"{' '.join(detail)}</p>", 1)
+    return list(long), list(short), store_pages(collection, long | short | writer.others(250))
+
+
+@pytest.mark.parametrize("number", [5, 10])
+def test_well_known_pages_stand_for_their_section_until_one_of_its_pages_is_refused(collection, number):
+    long, short, ids = manual(collection)
+    shown = teach(collection, "reference", long[::3][:number])
+    assert f1(scores_in(collection, "reference", ids), long + short) >= 0.97
+    assert any("whole section" in line for line in shown.advice)
+    finish(collection, save_answers(collection, "reference", {short[-1]: False}))
+    assert len(scores_in(collection, "reference", ids).keys() & short) < len(short) / 2
+
+
+def test_long_pages_with_a_word_in_all_their_titles_do_not_stand_for_their_section(collection):
+    writer = Writer()
+    chosen = {
+        url: page.replace("<title>", "<title>create ").replace("</p>", f"{writer.text(words=600)}</p>", 1)
+        for url, page in in_section(writer.others(20)).items()
+    }
+    ids = store_pages(collection, chosen | in_section(writer.others(100)) | writer.others(250))
+    teach(collection, "create", list(chosen)[::2])
+    assert f1(scores_in(collection, "create", ids), chosen) >= 0.85
 
 
 def test_rules_hold_no_stop_words(collection):
