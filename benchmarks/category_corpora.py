@@ -27,6 +27,8 @@ HELD_OUT_TOPICS = (
 CLASSES = {"webkb": ("student", "faculty", "project", "course"), "wiki": TUNED_TOPICS + HELD_OUT_TOPICS}
 SEEDS = (0, 1, 2)
 
+Draw = tuple[str, list[str], set[str]]  # a class's name, the examples, and all its pages
+
 
 def read_labels(data: Path, corpus: str) -> dict[str, list[str]]:
     """Each label's addresses as they are listed, sorted."""
@@ -41,20 +43,24 @@ def as_stored(urls: Iterable[str]) -> list[str]:
     return [normalize(url) or url for url in urls]
 
 
-def draws(
-    data: Path, corpus: str, size: int, seeds: Iterable[int] = SEEDS
-) -> Iterator[tuple[str, list[str], set[str]]]:
-    """For each class and seed: its name, the examples, and all its pages."""
+def draws(data: Path, corpus: str, size: int, seeds: Iterable[int] = SEEDS) -> Iterator[Draw]:
+    """One for each class and seed."""
     labels = read_labels(data, corpus)
     for name in CLASSES[corpus]:
         for seed in seeds:
             yield name, as_stored(random.Random(seed).sample(labels[name], size)), set(as_stored(labels[name]))
 
 
-def imported(folder: Path, *files: Path) -> Scenthound:
-    """A collection that holds these files. The engine has no bearing on categories, so it is the quicker one."""
+def held_draws(scenthound: Scenthound, *drawn: Draw) -> list[Draw]:
+    """Without the examples that the collection does not hold, which `category add` would try to fetch."""
+    held = set(scenthound.held(url for _, examples, _ in drawn for url in examples))
+    return [(name, [url for url in examples if url in held], wanted) for name, examples, wanted in drawn]
+
+
+def imported(folder: Path, *arguments: object) -> Scenthound:
+    """A collection made by `import`. The engine has no bearing on categories, so it is the quicker one."""
     scenthound = Scenthound(folder, engine="tantivy")
-    scenthound("import", *files)
+    scenthound("import", *arguments)
     return scenthound
 
 

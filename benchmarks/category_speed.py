@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks.category_corpora import draws, imported
+from benchmarks.category_corpora import draws, held_draws, imported
 from benchmarks.support import Scenthound, measure
 from operations.collection import DATABASE_FILE
 
@@ -20,11 +20,9 @@ def race(data: Path, scratch: Path) -> tuple[float, float]:
     """Our median seconds and the peer's: two classes from 20 examples and two from 100, each in a fresh collection."""
     original = imported(scratch / "webkb", data / "webkb" / "pages.warc.gz")
     chosen = [*list(draws(data, "webkb", 20, [0]))[::2], *list(draws(data, "webkb", 100, [0]))[1::2]]
-    held = set(original.held(url for _, examples, _ in chosen for url in examples))
     peer = [sys.executable, Path(__file__).with_name("category_peer.py"), original.folder / DATABASE_FILE]
     ours, theirs = [], []
-    for name, drawn, _ in chosen:
-        examples = [url for url in drawn if url in held]
+    for name, examples, _ in held_draws(original, *chosen):
         copy = Scenthound(shutil.copytree(original.folder, scratch / f"webkb-{name}"))
         os.sync()  # or the first commit would wait for the whole copy to reach the disk
         ours.append(copy("category", "add", name, *examples).seconds)

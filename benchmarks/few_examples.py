@@ -8,9 +8,9 @@ import json
 import tempfile
 from collections import defaultdict
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 
-from benchmarks.category_corpora import HELD_OUT_TOPICS, draws, imported
+from benchmarks.category_corpora import HELD_OUT_TOPICS, draws, held_draws, imported
 from benchmarks.support import Scenthound, f1
 
 SIZES = {"webkb": (20, 100), "wiki": (5, 20)}
@@ -23,8 +23,8 @@ def members(scenthound: Scenthound, leave_out: set[str]) -> dict[str, float]:
 
 def few_examples(scenthound: Scenthound, data: Path, corpus: str, size: int) -> None:
     scores, errors, runs, bands = defaultdict(list), [], [], defaultdict(list)
-    for name, examples, wanted in draws(data, corpus, size):
-        runs.append(scenthound("category", "add", "wanted", *scenthound.held(examples), "--json"))
+    for name, examples, wanted in held_draws(scenthound, *draws(data, corpus, size)):
+        runs.append(scenthound("category", "add", "wanted", *examples, "--json"))
         shown = json.loads(runs[-1].stdout)
         found, wanted = members(scenthound, set(examples)), wanted - set(examples)
         scenthound("category", "remove", "wanted")
@@ -42,14 +42,13 @@ def few_examples(scenthound: Scenthound, data: Path, corpus: str, size: int) -> 
         print(f"  estimated {what}: off by {100 * mean(map(abs, off)):.1f} points, bias {100 * mean(off):+.1f}")
     for _, band in sorted(bands.items()):
         print(f"  mean score {mean(score for score, _ in band):.2f}: {mean(right for _, right in band):.2f} belong")
-    seconds, peak = median(run.seconds for run in runs), max(run.peak_mb for run in runs)
-    print(f"  category add: {seconds:.1f} s, {peak:.0f} MB", flush=True)
+    print(f"  category add: {max(run.peak_mb for run in runs):.0f} MB at most", flush=True)
 
 
 def review(scenthound: Scenthound, data: Path) -> None:
     before, after = [], []
-    for _, examples, wanted in draws(data, "webkb", 20):
-        scenthound("category", "add", "wanted", *scenthound.held(examples))
+    for _, examples, wanted in held_draws(scenthound, *draws(data, "webkb", 20)):
+        scenthound("category", "add", "wanted", *examples)
         asked = [question["url"] for question in scenthound.json("category", "review", "wanted")]
         known = {*examples, *asked}
         before.append(f1(set(members(scenthound, known)), wanted - known))

@@ -1,6 +1,5 @@
 """Hashing all the words of many texts at once. A Python object for each word would cost five times as much."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,9 +9,8 @@ from numpy.typing import NDArray
 Hashes = NDArray[np.uint64]
 Indexes = NDArray[np.intp]
 
-_SPACE = ord(" ")
+_SPACE, _ZERO = b" 0"
 _DIGITS = bytes.maketrans(b"123456789", b"000000000")
-_ZEROS = re.compile(b"00+")
 _FIRST_BYTES = np.array([2 ** (8 * length) - 1 for length in range(9)], np.uint64)
 
 
@@ -40,9 +38,12 @@ def hash_words(texts: Sequence[str], *, blur_numbers: bool = False) -> Words:
     Course 537 and course 101 have one form: with `blur_numbers`, every number counts as 0.
     """
     encoded = [text.encode(errors="replace") for text in texts]
-    if blur_numbers:
-        encoded = [_ZEROS.sub(b"0", text.translate(_DIGITS)) for text in encoded]
     data = b" ".join([b"", *encoded, b" " * 8])
+    places = np.cumsum([0, *map(len, encoded)]) + np.arange(len(encoded) + 1)  # of the space before each text
+    if blur_numbers:
+        letters = np.frombuffer(data.translate(_DIGITS), np.uint8)
+        repeated = np.concatenate([[False], (letters[1:] == _ZERO) & (letters[:-1] == _ZERO)])
+        data, places = letters[~repeated].tobytes(), places - np.searchsorted(np.flatnonzero(repeated), places)
     is_space = np.frombuffer(data, np.uint8) == _SPACE
     edges = np.flatnonzero(is_space[1:] != is_space[:-1]) + 1
     starts, ends = edges[::2].copy(), edges[1::2]
@@ -52,8 +53,7 @@ def hash_words(texts: Sequence[str], *, blur_numbers: bool = False) -> Words:
     long = np.flatnonzero(lengths > 8)
     for window in (starts[long] + (lengths[long] - 8) // 2, ends[long] - 8):
         hashes[long] = mix(hashes[long] + eights[window] + lengths[long].astype(np.uint64))
-    firsts = np.searchsorted(starts, np.cumsum([0, *(len(text) + 1 for text in encoded)]))
-    return Words(data, starts, ends, hashes, firsts)
+    return Words(data, starts, ends, hashes, np.searchsorted(starts, places))
 
 
 def mix(values: Hashes) -> Hashes:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
+from threadpoolctl import threadpool_limits
+
 from classifier.features import names_of
 from classifier.labels import EXAMPLE
 from classifier.lessons import MIN_PAGES, gather, read_features
@@ -48,7 +50,9 @@ def teach(database: Database, said: Sequence[Example], method: Method, check: Ca
         return Outcome(None, Report(advice=[TOO_LITTLE]))
     with database.read() as connection:
         named = samples.tokenized(connection, lesson.ids[lesson.labels == EXAMPLE][:_NAMED_EXAMPLES].tolist())
-    learned = learn(lesson, method, check)
+    with threadpool_limits(1):  # BLAS's threads would spin on the cores that the folds need
+        learned = learn(lesson, method, check)
+        report = report_on(learned, names_of(named))
     sample = zip(learned.lesson.ids.tolist(), learned.lesson.versions.tolist(), strict=True)
     scored = dict(zip(sample, learned.probabilities.tolist(), strict=True))
-    return Outcome(learned.model, report_on(learned, names_of(named)), scored)
+    return Outcome(learned.model, report, scored)
