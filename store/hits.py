@@ -1,5 +1,6 @@
 """What search reads about the pages that it found."""
 
+import heapq
 from collections.abc import Collection, Sequence
 from datetime import date
 from typing import NamedTuple
@@ -79,11 +80,20 @@ def model_scores(connection: Connection, ids: Sequence[int]) -> dict[int, dict[i
 
 
 def surest(connection: Connection, model_ids: Collection[int], operator: bool, limit: int) -> list[tuple[int, float]]:
-    """The pages of these models' categories, the surest first."""
-    shown, score = func.coalesce(pages.c.copy_of, pages.c.id), func.max(page_categories.c.score)
-    query = select(shown, score).join_from(page_categories, pages).group_by(shown).order_by(score.desc(), shown)
-    query = query.where(page_categories.c.model_id.in_(model_ids), SERVED, true() if operator else ~pages.c.private)
-    return [(row[0], row[1]) for row in connection.execute(query.limit(limit))]
+    """The pages of these models' categories: the surest first, and of equal ones the newest."""
+    score, page_id = page_categories.c["score", "page_id"]
+    query = select(score, page_id, func.coalesce(pages.c.copy_of, pages.c.id)).join_from(page_categories, pages)
+    query = query.where(SERVED, true() if operator else ~pages.c.private).order_by(score.desc(), page_id.desc())
+    depth = 2 * limit
+    while True:  # a page comes once for each of its copies and models, so the first rows may not be enough
+        of_models = (query.where(page_categories.c.model_id == model_id).limit(depth) for model_id in model_ids)
+        rows = heapq.nlargest(depth, (tuple(row) for each in of_models for row in connection.execute(each)))
+        best: dict[int, float] = {}
+        for value, _, shown in rows:
+            best.setdefault(shown, value)
+        if len(best) >= limit or len(rows) < depth:
+            return list(best.items())[:limit]
+        depth *= 4
 
 
 def tokens_of(connection: Connection, ids: Sequence[int]) -> dict[int, tuple[dict[Zone, str], str]]:

@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Integer, LargeBinary, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text
 
 from store.tables.base import Id, metadata
 
@@ -47,4 +47,5 @@ page_categories = Table(
     Column("model_id", Id, ForeignKey("models.id", ondelete="CASCADE"), primary_key=True),
     Column("page_id", Id, ForeignKey("pages.id", ondelete="CASCADE"), primary_key=True, index=True),
     Column("score", Double, nullable=False),
+    Index(None, "model_id", "score", "page_id"),
 )

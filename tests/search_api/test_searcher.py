@@ -55,6 +55,16 @@ def test_the_category_score_counts_when_filtering_and_orders_browsing(shelf):
     assert shelf.find("jaguar", categories=["cats"]) == shelf.find(categories=["cats"]) == ["sure", "unsure"]
 
 
+def test_browsing_a_parent_pages_through_copies_and_children_once(shelf):
+    text = "the same ten words or more stand in each of these copies"
+    shelf.add({f"copy{n}": text for n in range(9)} | {f"own{n}": f"own page {n}" for n in range(6)})
+    shelf.label("pets/cats", {f"copy{n}": 0.99 for n in range(9)} | {"own0": 0.6, "own1": 0.7, "own2": 0.7})
+    shelf.label("pets/dogs", {"own0": 0.9, "own3": 0.7, "own4": 0.5})
+    expected = ["copy0", "own0", "own3", "own2", "own1", "own4"]
+    assert shelf.find(categories=["pets"]) == expected
+    assert [name for n in range(7) for name in shelf.find(categories=["pets"], limit=1, offset=n)] == expected
+
+
 def test_only_the_published_model_shows(shelf):
     shelf.add({"a": "fox", "b": "fox"})
     shelf.label("pets/foxes", ["a"])
