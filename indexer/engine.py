@@ -20,6 +20,7 @@ TEXT_FIELDS: tuple[TextField, ...] = get_args(TextField)
 FIELDS: tuple[Field, ...] = (*TEXT_FIELDS, "words", "marks")
 MAX_FIELD_TERMS = 1_000_000
 COUNTED_SITES = 20
+REMEMBERED_FREQUENCIES = 20_000  # by a frozen snapshot
 K1, B = 1.2, 0.75  # BM25's constants, which Tantivy fixes
 ID_BITS = 40
 
@@ -64,6 +65,9 @@ class Snapshot(Protocol):
     frozen: bool  # if not, later commits show too
 
     def search(self, search: Search) -> Found: ...
+
+    def counts(self, matches: Sequence[Query]) -> list[int]:
+        """How many documents each matches."""
 
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
         """How many documents hold each term."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from indexer.engine import COUNTED_SITES, ID_BITS, Found, Search
 from indexer.opensearch_client import Client
-from indexer.query import And, Bonus, Boost, Days, Field, Ids, Not, Or, Phrase, Prefix, Query, SetField, Term
+from indexer.query import And, Bonus, Boost, Days, Field, Ids, Not, Or, Phrase, Prefix, Query, SetField, Term, any_of
 
 Json = dict[str, Any]
 
@@ -53,6 +53,14 @@ class OpenSearchSnapshot:
         else:
             hits = [(value % 2**ID_BITS, 0.0) for (value,) in values]
         return Found(hits, _buckets(answer, "group"), _buckets(answer, "site")) if search.counted else Found(hits)
+
+    def counts(self, matches: Sequence[Query]) -> list[int]:
+        if not matches:
+            return []
+        filters = list(map(_translate, matches))
+        query = {"bool": {"filter": [_translate(any_of(matches)), _NOT_REMOVED]}}
+        answer = self._search({"query": query, "size": 0, "aggs": {"each": {"filters": {"filters": filters}}}})
+        return [bucket["doc_count"] for bucket in answer["aggregations"]["each"]["buckets"]]
 
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
         counts: Counter[str] = Counter()

@@ -7,12 +7,23 @@ import zlib
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import tantivy
 from tantivy import FieldType, Occur
 from tantivy import Query as Native
 
-from indexer.engine import COUNTED_SITES, FIELDS, ID_BITS, K1, TEXT_FIELDS, Document, Found, Search
+from indexer.engine import (
+    COUNTED_SITES,
+    FIELDS,
+    ID_BITS,
+    K1,
+    REMEMBERED_FREQUENCIES,
+    TEXT_FIELDS,
+    Document,
+    Found,
+    Search,
+)
 from indexer.query import And, Bonus, Boost, Days, Field, Ids, Not, Or, Phrase, Prefix, Query, Term
 from indexer.settings import IndexSettings
 from indexer.view import idf
@@ -109,7 +120,7 @@ class TantivySnapshot:
 
     def __init__(self, searcher: tantivy.Searcher) -> None:
         self._searcher = searcher
-        self._frequency = lru_cache(maxsize=20_000)(searcher.doc_freq)
+        self._frequency = lru_cache(REMEMBERED_FREQUENCIES)(searcher.doc_freq)
         self.size = searcher.doc_freq("marks", _EVERY_DOCUMENT)
 
     def search(self, search: Search) -> Found:
@@ -126,6 +137,10 @@ class TantivySnapshot:
         counts = self._searcher.aggregate(match, _COUNTS)
         groups, sites = ({bucket["key"]: bucket["doc_count"] for bucket in counts[name]["buckets"]} for name in _COUNTS)
         return Found(hits, groups, sites)
+
+    def counts(self, matches: Sequence[Query]) -> list[int]:
+        results: list[Any] = [self._searcher.search(_translate(match), 1, order_by_field="id") for match in matches]
+        return [result.count for result in results]  # which Tantivy's type stubs leave out
 
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
         return [self._frequency(field, term) for term in terms]

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 
 from indexer import marks
-from indexer.engine import Search, Snapshot
+from indexer.engine import Snapshot
 from indexer.query import EVERYTHING, Not, Query
 
 _REMEMBERED_TERMS = 50_000
@@ -14,6 +14,7 @@ _REMEMBERED_TERMS = 50_000
 class View:
     def __init__(self, snapshot: Snapshot) -> None:
         self.search = snapshot.search
+        self.counts = snapshot.counts
         self.frequencies = snapshot.frequencies
         self.vocabulary = snapshot.vocabulary
         self.size = snapshot.size
@@ -27,7 +28,7 @@ class View:
         return Not(marks.PRIVATE) if self._may_have_private and not operator else EVERYTHING
 
     def count(self, match: Query) -> int:
-        return sum(self.search(Search(match, counted=True)).groups.values())
+        return self.counts([match])[0]
 
     def completions(self, prefix: str, limit: int) -> list[str]:
         """The commonest words that start so. Some may be only in pages that are private or deleted."""

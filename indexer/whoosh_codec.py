@@ -21,6 +21,7 @@ from whoosh.system import pack_ushort
 from whoosh.util.numlists import delta_encode
 
 Places = NDArray[np.uint32]
+Entry = tuple[int, int, int]  # see TERM_INFO
 
 POSITION_BITS = 20
 POSITION_MASK = (1 << POSITION_BITS) - 1
@@ -29,7 +30,7 @@ PLACE = np.dtype("<u4")
 
 # Whoosh's record for a term, with only what is used: its document frequency, and its postings' offset and length.
 TERM_INFO = struct.Struct("!5xI14xqi")
-_LENGTHS = struct.Struct("!ii")  # of a key and its record
+_LENGTHS = struct.Struct("!II")  # of a key and its record
 
 
 class Occurrences(NamedTuple):
@@ -60,6 +61,18 @@ def keep_documents(occurrences: Occurrences, kept: NDArray[np.bool_]) -> Occurre
 
 def read_places(postings_file: Any, offset: int, length: int) -> Places:
     return np.frombuffer(os.pread(postings_file.fileno(), length, offset), PLACE, length // PLACE.itemsize)
+
+
+def read_entries(data: bytes) -> dict[str, Entry]:
+    """A stretch of one field in the term dictionary, as `ArrayFieldWriter` wrote it."""
+    entries = {}
+    position = 0
+    while position < len(data):
+        key_start = position + _LENGTHS.size
+        key_end = key_start + _LENGTHS.unpack_from(data, position)[0]
+        entries[data[key_start + 2 : key_end].decode()] = TERM_INFO.unpack_from(data, key_end)  # two bytes: the field
+        position = key_end + TERM_INFO.size
+    return entries
 
 
 class ArrayFieldWriter(W3FieldWriter):  # type: ignore[misc]

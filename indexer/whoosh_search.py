@@ -1,13 +1,12 @@
 """Answering the query tree from Whoosh's segments. A query's value is an array with one element for each document."""
 
-from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, partial, reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.engine import ID_BITS, K1, TEXT_FIELDS, B, Found, Search
+from indexer.engine import ID_BITS, K1, REMEMBERED_FREQUENCIES, TEXT_FIELDS, B, Found, Search
 from indexer.query import And, Bonus, Boost, Days, Field, Ids, Not, Or, Phrase, Prefix, Query, Term
 from indexer.whoosh_codec import POSITION_BITS, Places
 from indexer.whoosh_segments import SegmentFiles
@@ -25,6 +24,7 @@ class WhooshSnapshot:
         self.size = len(self.live)
         self.recency = self._column("recency")
         self.ids = self.recency & (1 << ID_BITS) - 1
+        self._frequency = lru_cache(REMEMBERED_FREQUENCIES)(partial(_frequency, segments))
 
     @cached_property
     def damping(self) -> dict[Field, NDArray[np.float64]]:
@@ -52,14 +52,19 @@ class WhooshSnapshot:
             return Found(hits)
         return Found(hits, self._count("group", documents), self._count("site", documents))
 
+    def counts(self, matches: Sequence[Query]) -> list[int]:
+        evaluation = _Evaluation(self)
+        return [int(np.count_nonzero(evaluation.mask(match) & self.live)) if self.size else 0 for match in matches]
+
     def frequencies(self, field: Field, terms: Sequence[str]) -> list[int]:
-        return [sum(segment.entry(field, term)[0] for segment in self.segments) for term in terms]
+        return [self._frequency(field, term) for term in terms]
 
     def vocabulary(self, field: Field, prefix: str) -> dict[str, int]:
-        found: Counter[str] = Counter()
+        found: dict[str, int] = {}
         for segment in self.segments:
-            found.update({term: entry[0] for term, entry in segment.starting_with(field, prefix).items()})
-        return dict(found)
+            for term, (frequency, _, _) in segment.starting_with(field, prefix).items():
+                found[term] = found.get(term, 0) + frequency
+        return found
 
     def _column(self, name: str) -> NDArray[np.int64]:
         return np.concatenate([np.empty(0, np.int64), *(segment.columns[name] for segment in self.segments)])
@@ -135,6 +140,10 @@ class _Evaluation:
         if (field, term) not in self._places:
             self._places[field, term] = [segment.places(field, term) for segment in self._snapshot.segments]
         return self._places[field, term]
+
+
+def _frequency(segments: list[SegmentFiles], field: Field, term: str) -> int:
+    return sum(segment.entry(field, term)[0] for segment in segments)
 
 
 def _phrase_starts(terms: list[Places]) -> Places:

@@ -1,10 +1,9 @@
 """Reading Whoosh's segments as arrays, and choosing which of them to merge."""
 
-import threading
+import os
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,8 +16,10 @@ from indexer.whoosh_codec import (
     PLACE,
     POSITION_BITS,
     TERM_INFO,
+    Entry,
     Occurrences,
     Places,
+    read_entries,
     read_places,
 )
 
@@ -30,8 +31,6 @@ SIZE_CLASSES = (20_000, 200_000, 1_000_000)
 MERGE_AT = 6
 MAX_MERGE_TERMS = 3_000_000
 
-Entry = tuple[int, int, int]  # see TERM_INFO
-
 _NO_PLACES = np.empty(0, PLACE)
 
 
@@ -41,7 +40,10 @@ class SegmentFiles:
     def __init__(self, storage: Any, segment: Any) -> None:
         self.size: int = segment.doc_count_all()
         self._terms = segment.codec().terms_reader(storage, segment)
-        self._seeking = threading.Lock()  # the term dictionary has one file position
+        self._dictionary = self._terms._tindex
+        # Whoosh would seek and then read, which is slower, and which threads cannot share.
+        descriptor = self._dictionary.dbfile.fileno()
+        self._dictionary.dbfile.get = lambda position, length: os.pread(descriptor, length, position)
         per_document = segment.codec().per_document_reader(storage, segment)
         self.columns = {name: np.fromiter(per_document.column_reader(name, COLUMN), np.int64) for name in COLUMNS}
         per_document.close()
@@ -52,15 +54,13 @@ class SegmentFiles:
             self._terms.close()
 
     def entry(self, field: str, term: str) -> Entry:
-        with self._seeking:
-            record = self._terms._tindex.get(self._terms._keycoder(field, term.encode()))
+        record = self._dictionary.get(self._terms._keycoder(field, term.encode()))
         return TERM_INFO.unpack(record) if record else (0, 0, 0)
 
     def starting_with(self, field: str, prefix: str) -> dict[str, Entry]:
-        start = self._terms._keycoder(field, prefix.encode())
-        with self._seeking:
-            items = takewhile(lambda item: item[0].startswith(start), self._terms._tindex.items_from(start))
-            return {key[2:].decode(): TERM_INFO.unpack(record) for key, record in items}  # two bytes name the field
+        key, dictionary = self._terms._keycoder(field, prefix.encode()), self._dictionary
+        start, end = (dictionary.closest_key_pos(bound) or dictionary.endofdata for bound in (key, key + b"\xff"))
+        return read_entries(dictionary.dbfile.get(start, end - start))
 
     def places(self, field: str, term: str) -> Places:
         _, offset, length = self.entry(field, term)
@@ -76,6 +76,8 @@ class SegmentFiles:
 
     def per_document(self, places: Places) -> NDArray[np.intp]:
         """How many of these sorted places each document has."""
+        if len(places) < 4 * self.size:
+            return np.bincount(places >> POSITION_BITS, minlength=self.size)
         edges = places.searchsorted(self._bounds)
         return edges[1:] - edges[:-1]
 

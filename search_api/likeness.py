@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import filterfalse
 
 from indexer.view import View
 from preprocessor.page import Zone
@@ -13,7 +14,7 @@ READ_CHARACTERS = 6000  # the start of a page says what it is about
 
 def term_counts(tokens: dict[Zone, str], language: str) -> Counter[str]:
     words = f"{tokens['title']} {tokens['body'][:READ_CHARACTERS]}".split()
-    return Counter(stem([word for word in words if word not in STOP_WORDS and not word.isdigit()], language))
+    return Counter(stem(list(filterfalse(str.isdigit, filterfalse(STOP_WORDS.__contains__, words))), language))
 
 
 def key_terms(view: View, counts: Counter[str], limit: int) -> dict[str, float]:

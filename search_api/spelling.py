@@ -61,9 +61,12 @@ def complete(view: View, matcher: Matcher, typed: str, within: Query, limit: int
     start, _, begun = spans[-1]
     earlier = tuple(tokenize(typed[:start].rpartition(":")[2])[-3:])
     context = [matcher.phrase((token,)) for token in earlier]
-    counts = {}
-    for word in view.completions(begun, 3 * limit):
-        if pages := view.count(all_of([within, Term("words", word), *context])):
-            in_phrase = view.count(all_of([within, matcher.phrase((earlier[-1], word))])) if earlier else 0
-            counts[word] = -in_phrase, -pages, word
-    return [typed[:start] + word for word in sorted(counts, key=counts.__getitem__)[:limit]]
+    words = view.completions(begun, 3 * limit)
+    counts = view.counts([all_of([within, Term("words", word), *context]) for word in words])
+    pages = {word: count for word, count in zip(words, counts, strict=True) if count}
+    in_phrase = dict.fromkeys(pages, 0)
+    if earlier:
+        phrases = [all_of([within, matcher.phrase((earlier[-1], word))]) for word in pages]
+        in_phrase = dict(zip(pages, view.counts(phrases), strict=True))
+    best = sorted(pages, key=lambda word: (-in_phrase[word], -pages[word], word))
+    return [typed[:start] + word for word in best[:limit]]

@@ -110,6 +110,7 @@ def test_matches_counts_and_orders_after_any_writes(name, writes, queries):
             held = {key: each for key, each in held.items() if key not in removed} | {each.id: each for each in added}
         snapshot = engine.snapshot()
         assert engine.is_sound()
+        assert snapshot.counts(queries) == [sum(matches(query, each) for each in held.values()) for query in queries]
         for query in queries:
             expected = [each for each in held.values() if matches(query, each)]
             found = snapshot.search(Search(query, limit=50, counted=True))
