@@ -36,7 +36,8 @@ def settings() -> str:
     return (
         "# Settings\n\nA flag comes first, then a variable such as `SCENTHOUND_DATA`, then a line such as"
         ' `data = "/srv/search"` in\n`scenthound.toml`, a UTF-8 file in the current folder. In a variable, commas'
-        " divide a list, and a table is JSON. This\npage is written by `docs/reference.py`.\n\n"
+        " divide a list, and a table is JSON. A\nblank value counts as unset."
+        " This page is written by `docs/reference.py`.\n\n"
         "| Setting | Default | Meaning |\n|---|---|---|\n" + "\n".join(rows) + "\n"
     )
 

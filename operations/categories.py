@@ -180,16 +180,12 @@ def _summarize(connection: Connection, category: Category) -> tuple[CategorySumm
 
 def is_held(collection: Collection, address: str) -> bool:
     with collection.database.read() as connection:
-        return _is_held(connection, address)
-
-
-def _is_held(connection: Connection, address: str) -> bool:
-    return address.isprintable() and bool(pages.ids_of(connection, [address]))
+        return pages.holds(connection, address)
 
 
 def address_of(connection: Connection, typed: str) -> str:
     """The address that a person means: that of a held page as it stands, such as an imported path, or a URL."""
-    return typed if _is_held(connection, typed) else typed_url(typed)
+    return typed if pages.holds(connection, typed) else typed_url(typed)
 
 
 def clean_name(name: str) -> str:

@@ -69,7 +69,7 @@ def list_forgotten(collection: Collection) -> list[str]:
 
 def _read_target(connection: Connection, typed: str) -> tuple[str, bool]:
     typed = typed.strip()
-    if typed.isprintable() and pages.ids_of(connection, [typed]):  # also the path of an imported file
+    if pages.holds(connection, typed):
         return typed, False
     is_site = "/" not in typed.rstrip("/") and "?" not in typed
     if typed.isprintable() and forgetting.among(connection, [typed]):

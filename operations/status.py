@@ -8,6 +8,7 @@ from operations.collection import Collection
 from store import pages
 
 LISTED_JOBS = 10
+TANTIVY_FROM_PAGES = 10_000  # where Whoosh's searches come to take twice as long; see docs/speed.md
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Status:
     jobs: list[jobs.JobSummary]
     engine: str
     index_lag: int  # changes that search does not show yet
+    advice: list[str]
 
 
 def status(collection: Collection) -> Status:
@@ -25,4 +27,11 @@ def status(collection: Collection) -> Status:
     with collection.database.read() as connection:
         count = pages.count(connection)
     recent = jobs.list_jobs(collection, LISTED_JOBS)
-    return Status(str(collection.settings.data), count, list_categories(collection), recent, index.engine, index.lag)
+    data, advice = str(collection.settings.data), advice_for(index.engine, count)
+    return Status(data, count, list_categories(collection), recent, index.engine, index.lag, advice)
+
+
+def advice_for(engine: str, page_count: int) -> list[str]:
+    if engine != "whoosh" or page_count < TANTIVY_FROM_PAGES:
+        return []
+    return ["At this size, search is faster on Tantivy. To move while serving: scenthound reindex --engine tantivy"]

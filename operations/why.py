@@ -38,8 +38,7 @@ class Why:
 
 def why(collection: Collection, address: str) -> Why:
     with collection.database.read() as connection:
-        is_held = address.isprintable() and pages.ids_of(connection, [address])
-        url = address if is_held else pages.as_held(connection, typed_url(address), address)
+        url = address if pages.holds(connection, address) else pages.as_held(connection, typed_url(address), address)
         page = pages.facts(connection, url)
         seen = outcomes.of_url(connection, url)
         # A crawl that got as far as asking says more than another that had the address out of scope.

@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -29,6 +30,15 @@ def open_collection(**flags: object) -> "Collection":
     return Collection(load_settings(**flags))
 
 
+def path_argument(help: str) -> Any:
+    def path(text: str) -> Path:
+        if not text:  # a shell variable that was left unset must not come to mean the current folder
+            raise typer.BadParameter("the path is empty")
+        return Path(text)
+
+    return typer.Argument(metavar="PATH", help=help, parser=path)
+
+
 def plain(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text)
 
@@ -41,10 +51,6 @@ def say(text: str = "") -> None:
 def note(text: str) -> None:
     """Print progress or advice, which stays out of a pipe."""
     print(plain(text), file=sys.stderr, flush=True)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def say_json(value: Any) -> None:
@@ -66,6 +72,13 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def say_advice(collection: "Collection") -> None:
+    from operations.status import status
+
+    for advice in status(collection).advice:
+        say(advice)
 
 
 def run_job(collection: "Collection", request: "Request") -> "Job":

@@ -103,6 +103,11 @@ def ids_of(connection: Connection, urls: Iterable[str]) -> dict[str, int]:
     return found
 
 
+def holds(connection: Connection, typed: str) -> bool:
+    """Whether a page has just this address, which may be the path of an imported file."""
+    return typed.isprintable() and bool(ids_of(connection, [typed]))
+
+
 def load(connection: Connection, ids: Iterable[int]) -> dict[int, Page]:
     found = {}
     for batch in batches(ids):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from operations.wording import counted
 from preprocessor.errors import InvalidInput
 from scenthound.terminal import JsonFlag, note, open_collection, run_job, say, say_json, say_table
 
@@ -186,10 +187,12 @@ def train_and_tell(collection: "Collection", name: str, request: "Request", as_j
 
 
 def _headline(summary: "CategorySummary") -> str:
-    taught = _count(summary.examples, "example") + (f" and {_count(summary.answers, 'answer')}" * bool(summary.answers))
+    taught = counted(summary.examples, "example") + (
+        f" and {counted(summary.answers, 'answer')}" * bool(summary.answers)
+    )
     if summary.state != "trained":
         return f"{summary.name}: {taught} saved, not trained yet"
-    line = f"{summary.name}: {_count(summary.size, 'page')}, from {taught} (method: {summary.method})"
+    line = f"{summary.name}: {counted(summary.size, 'page')}, from {taught} (method: {summary.method})"
     if summary.precision is None:
         return line
     return f"{line}. Estimated precision {_share(summary.precision)}, recall {_share(summary.recall)}"
@@ -208,7 +211,3 @@ def _first(lines: list[str]) -> list[str]:
 
 def _share(value: float | None) -> str:
     return "-" if value is None else f"{value:.0%}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

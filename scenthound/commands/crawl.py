@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
+from operations.wording import counted
 from scenthound import terminal
 from scenthound.terminal import JsonFlag, note, say
 
@@ -121,7 +122,7 @@ def show_crawl(collection: "Collection", job_id: int, as_json: bool) -> None:
         terminal.say_json(report)
         return
     seconds = (report.ended_at or 0) - (report.started_at or 0)
-    say(f"Crawl {report.id} {report.state}: {terminal.count(report.fetched, 'page')} fetched in {seconds:,.1f} s.")
+    say(f"Crawl {report.id} {report.state}: {counted(report.fetched, 'page')} fetched in {seconds:,.1f} s.")
     if (summary := report.summary) is None:
         return
     for state, meaning in MEANINGS.items():
@@ -135,10 +136,11 @@ def show_crawl(collection: "Collection", job_id: int, as_json: bool) -> None:
     if report.harvest:
         say(f"{describe_harvest(report.harvest)}.")
     if report.promising_outside:
-        links = terminal.count(report.promising_outside, "promising link")
+        links = counted(report.promising_outside, "promising link")
         say(f"The scope ran dry, with {links} outside it. To follow them, add --scope web.")
     for limit in summary.limits:
         say(_RAISE[limit].format(**report.plan))
+    terminal.say_advice(collection)
     if not (report.fetched or report.plan["refresh"] or summary.outcomes.get("queued")):
         note("Nothing new was left to fetch. To visit stored pages again, add --refresh.")
     if report.plan["every"]:
@@ -155,7 +157,7 @@ def why(url: Annotated[str, Argument(metavar="URL")], as_json: JsonFlag = False)
     if found.categories:
         lines.append(f"Categories: {', '.join(found.categories)}.")
     if found.parent:
-        lines.append(f"Reached from {found.parent}, {terminal.count(found.depth or 0, 'link')} from a seed.")
+        lines.append(f"Reached from {found.parent}, {counted(found.depth or 0, 'link')} from a seed.")
     elif found.depth == 0:
         lines.append("It was a seed.")
     if found.priority is not None:

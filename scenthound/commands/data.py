@@ -7,16 +7,17 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from operations.wording import counted
 from scenthound import terminal
 from scenthound.commands.jobs import say_jobs
-from scenthound.terminal import JsonFlag, count, note, say
+from scenthound.terminal import JsonFlag, note, say
 
 app = typer.Typer()
 
 
 @app.command("import")
 def import_(
-    paths: Annotated[list[Path], Argument(metavar="PATH", help="WARC or JSON Lines files, or folders of pages.")],
+    paths: Annotated[list[Path], terminal.path_argument("WARC or JSON Lines files, or folders of pages.")],
     base_url: Annotated[str | None, Option(metavar="URL", help="The address at which a folder is served.")] = None,
     background: Annotated[
         bool, Option("--background", help="Use the pages only as a general sample to learn against.")
@@ -40,7 +41,8 @@ def import_(
         "unreadable": "unreadable",
     }
     rest = "".join(f", {tally[name]:,} {words}" for name, words in others.items() if tally[name])
-    say(f"Imported {count(tally['stored'], 'page')}{rest}.")
+    say(f"Imported {counted(tally['stored'], 'page')}{rest}.")
+    terminal.say_advice(collection)
 
 
 @app.command()
@@ -73,29 +75,33 @@ def status(as_json: JsonFlag = False) -> None:
         return
     say(f"Collection  {now.data}")
     say(f"Pages       {now.pages:,}")
-    say(f"Index       {now.engine}, {count(now.index_lag, 'change') + ' behind' if now.index_lag else 'up to date'}")
+    say(f"Index       {now.engine}, {counted(now.index_lag, 'change') + ' behind' if now.index_lag else 'up to date'}")
     say(f"Categories  {', '.join(f'{category.name} ({category.size:,})' for category in now.categories) or 'none'}")
+    for advice in now.advice:
+        say(f"Advice      {advice}")
     if now.jobs:
         say()
         say_jobs(now.jobs)
 
 
 @app.command()
-def backup(path: Annotated[Path, Argument(help="The file to write.")], as_json: JsonFlag = False) -> None:
+def backup(path: Annotated[Path, terminal.path_argument("The file to write.")], as_json: JsonFlag = False) -> None:
     """Save the whole collection in one file, also while it is being served."""
     from operations import backups
 
     done = backups.backup(terminal.open_collection(), path)
-    terminal.answer(done, as_json, f"Saved {count(done.pages, 'page')} in {done.path}.")
+    terminal.answer(done, as_json, f"Saved {counted(done.pages, 'page')} in {done.path}.")
 
 
 @app.command()
-def restore(path: Annotated[Path, Argument(help="A file that `backup` wrote.")], as_json: JsonFlag = False) -> None:
+def restore(
+    path: Annotated[Path, terminal.path_argument("A file that `backup` wrote.")], as_json: JsonFlag = False
+) -> None:
     """Bring a backup into an empty collection."""
     from operations import backups
 
     done = backups.restore(terminal.open_collection(), path)
-    terminal.answer(done, as_json, f"Restored {count(done.pages, 'page')}.")
+    terminal.answer(done, as_json, f"Restored {counted(done.pages, 'page')}.")
 
 
 @app.command()
@@ -108,6 +114,6 @@ def forget(
     from operations import forgetting
 
     done = forgetting.forget(terminal.open_collection(), target, undo)
-    removed = f"Removed {count(done.pages, 'page')}. {done.target} stays out until `forget --undo`."
+    removed = f"Removed {counted(done.pages, 'page')}. {done.target} stays out until `forget --undo`."
     removed += "".join(f"\nA copy of it stays in search: {url}" for url in done.copies)
     terminal.answer(done, as_json, f"{done.target} may be crawled or imported again." if undo else removed)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from operations.wording import counted
 from scenthound.terminal import JsonFlag, note, open_collection, plain, run_job, say, say_json
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def _show(results: "Results", offset: int) -> None:
     if results.rewrite:
         say("Related terms: " + ", ".join(f"{each.term} ({each.relation})" for each in results.rewrite))
     counts = ", ".join(f"{each.name} {each.count:,}" for each in results.facets.categories)
-    say(f"{results.total:,} result{'s' * (results.total != 1)}" + (f": {counts}" if counts else ""))
+    say(counted(results.total, "result") + (f": {counts}" if counts else ""))
     for group in results.groups:
         say(f"\n{group.name} ({group.count:,})")
         for number, hit in enumerate(group.hits, 1):

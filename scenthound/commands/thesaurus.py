@@ -5,21 +5,22 @@ from typing import Annotated
 
 import typer
 
-from scenthound.terminal import JsonFlag, answer, count, open_collection, say, say_json, say_table
+from operations.wording import counted
+from scenthound.terminal import JsonFlag, answer, open_collection, path_argument, say, say_json, say_table
 
 app = typer.Typer(name="thesaurus", help="Synonyms, and broader and narrower terms, for search.", no_args_is_help=True)
 
 
 @app.command()
 def load(
-    paths: Annotated[list[Path], typer.Argument(help="Files in Solr's synonym format, or WordNet's folder.")],
+    paths: Annotated[list[Path], path_argument("Files in Solr's synonym format, or WordNet's folder.")],
     as_json: JsonFlag = False,
 ) -> None:
     """Replace the thesaurus. Where sources overlap, the first one counts."""
     from operations import thesaurus
 
     terms = thesaurus.load(open_collection(), paths)
-    answer({"terms": terms}, as_json, f"The thesaurus has entries for {count(terms, 'term')}.")
+    answer({"terms": terms}, as_json, f"The thesaurus has entries for {counted(terms, 'term')}.")
 
 
 @app.command()

@@ -11,10 +11,11 @@ from operations import categories, crawls, jobs, runs
 from operations.collection import Collection
 from operations.settings import Settings
 from operations.tokens import operator_token
+from operations.wording import counted
 from preprocessor.errors import ScenthoundError
 from scenthound import serving
 from scenthound.demo.web import Web, open_web
-from scenthound.terminal import count, note, require_finished, say
+from scenthound.terminal import note, require_finished, say
 from store.jobs import Job
 
 CATEGORIES = ("animals", "cars", "guitars")
@@ -46,14 +47,14 @@ def _listen(settings: Settings, port: int | None) -> socket:
 
 def _build(collection: Collection, web: Web) -> None:
     started = time.monotonic()
-    note(f"Crawling {count(len(web.homes), 'small site')} on this machine...")
+    note(f"Crawling {counted(len(web.homes), 'small site')} on this machine...")
     plan = crawls.make_plan(seeds=web.homes, delay=0)
     crawl = _perform(collection, crawls.crawl_request(collection, plan))
-    note(f"Fetched {count(crawl.progress['done'], 'page')} in {time.monotonic() - started:.1f} s.")
+    note(f"Fetched {counted(crawl.progress['done'], 'page')} in {time.monotonic() - started:.1f} s.")
     for name in CATEGORIES:
         _perform(collection, categories.add_category(collection, name, web.topics[name][:EXAMPLES]))
         size = categories.show_category(collection, name).size
-        note(f"Learned {name} from {EXAMPLES} examples: {count(size, 'page')}.")
+        note(f"Learned {name} from {EXAMPLES} examples: {counted(size, 'page')}.")
 
 
 def _perform(collection: Collection, request: jobs.Request) -> Job:

@@ -15,6 +15,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from operations.collection import Collection
+from operations.wording import counted
 from preprocessor.urls import is_web
 from search_api.results import Hit
 from search_api.service import service_of
@@ -67,10 +68,6 @@ def _top_categories(collection: Collection) -> dict[str, int]:
     with collection.database.read() as connection:
         known = sorted(categories.every(connection), key=lambda category: category.id)
     return {name: number for number, name in enumerate(dict.fromkeys(each.name.partition("/")[0] for each in known))}
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def duration(seconds: float) -> str:

@@ -1,8 +1,11 @@
+import json
 import subprocess
 import sys
+from operator import itemgetter
 
 import pytest
 
+from operations.status import TANTIVY_FROM_PAGES
 from tests.support.pages import html
 from tests.support.search import Shelf
 
@@ -34,6 +37,22 @@ def test_bad_input_gets_one_line(shelf, scenthound):
     assert "no category 'plants'" in scenthound("search", "fox", "--category", "plants", status=1).stderr
     assert "--limt" in scenthound("search", "fox", "--limt", "3", status=2).stderr
     assert "does not exist" in scenthound("thesaurus", "load", "missing.txt", status=1).stderr
+
+
+@pytest.mark.parametrize("command", ["import", "backup", "restore", "thesaurus load"])
+def test_an_empty_path_is_not_the_current_folder(scenthound, command):
+    assert "the path is empty" in scenthound(*command.split(), "", status=2).stderr
+
+
+def test_a_large_collection_on_whoosh_is_told_how_to_move(scenthound, site, tmp_path):
+    notes = (json.dumps({"url": f"https://a.test/{n}", "text": f"note {n}"}) for n in range(TANTIVY_FROM_PAGES - 1))
+    (tmp_path / "notes.jsonl").write_text("\n".join(notes))
+    assert "reindex" not in scenthound("import", "notes.jsonl").stdout
+    summary = scenthound("crawl", site({"/": html("One more", "page")}).url, "--delay", 0).stdout
+    (advice,) = scenthound.json("status")["advice"]
+    assert advice in summary and advice in scenthound("status").stdout
+    scenthound(*advice.partition(": scenthound ")[2].split())
+    assert itemgetter("engine", "advice")(scenthound.json("status")) == ("tantivy", [])
 
 
 def test_reindex_moves_the_collection(shelf, scenthound):

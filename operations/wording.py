@@ -1,0 +1,5 @@
+"""Wording that the command line and the web pages share."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
