@@ -4,25 +4,20 @@ There are two views of a page. Its *form* is which words and marks occur in whic
 home page. Its *topic* is how often each stem occurs, and tells birds from music.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from classifier.evidence import MAX_BODY, Readable, form_texts, topic_text
-from classifier.hashing import Indexes, Words, hash_words, mix, run_starts
-from preprocessor.terms import stem
+from classifier.hashing import KEY_BITS, Hashes, Indexes, Words, hash_stems, hash_words, mix, run_starts
 from preprocessor.urls import site_of
 
 Keys = NDArray[np.uint32]  # the zone's number, then a hash
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
-
-_HASH_BITS = 28
 
 
 class _Zone(NamedTuple):
@@ -51,8 +46,8 @@ _ZONES = (
     _Zone("url shape", 1.0, 3),
 )
 # Keys sort by zone, so each of these begins a range that runs to the next.
-FIRST_ADDRESS_KEY = [zone.name for zone in _ZONES].index("anchors") << _HASH_BITS  # relative links need an address too
-FIRST_TOPIC_KEY = len(_ZONES) << _HASH_BITS
+FIRST_ADDRESS_KEY = [zone.name for zone in _ZONES].index("anchors") << KEY_BITS  # relative links need an address too
+FIRST_TOPIC_KEY = len(_ZONES) << KEY_BITS
 _TOPIC_PADDING = 50
 _SOURCES = list(dict.fromkeys(zone.source or zone.name for zone in _ZONES))
 
@@ -75,13 +70,13 @@ class Features:
 
 class _Occurrences(NamedTuple):
     zone: int
-    hashes: NDArray[np.uint64]  # of _HASH_BITS
+    hashes: Hashes  # of KEY_BITS
     rows: Indexes
     words: Words
     numbers: Indexes  # in `words`
 
-    def keys(self) -> NDArray[np.uint64]:
-        return self.hashes | np.uint64(self.zone << _HASH_BITS)
+    def keys(self) -> Hashes:
+        return self.hashes | np.uint64(self.zone << KEY_BITS)
 
 
 def extract(pages: Sequence[Readable]) -> Features:
@@ -95,7 +90,7 @@ def extract(pages: Sequence[Readable]) -> Features:
     values = np.ones(len(cells), np.float32)
     topic = np.searchsorted(keys, FIRST_TOPIC_KEY)
     values[topic:] += 0.7 * np.log(counts[topic:], dtype=np.float32)
-    parts = (keys >> _HASH_BITS).astype(np.intp) * len(pages) + rows
+    parts = (keys >> KEY_BITS).astype(np.intp) * len(pages) + rows
     weights = np.repeat([*(zone.weight for zone in _ZONES), 1], len(pages))
     padding = np.repeat([*(zone.padding for zone in _ZONES), _TOPIC_PADDING], len(pages))
     values *= (weights / np.sqrt(np.bincount(parts, values**2, len(weights)) + padding)).astype(np.float32)[parts]
@@ -120,11 +115,11 @@ def names_of(pages: Sequence[Readable]) -> dict[int, str]:
 
 
 def in_zones(keys: Keys, *names: str) -> Mask:
-    return np.isin(keys >> _HASH_BITS, [number for number, zone in enumerate(_ZONES) if zone.name in names])
+    return np.isin(keys >> KEY_BITS, [number for number, zone in enumerate(_ZONES) if zone.name in names])
 
 
-def stem_keys(words: Iterable[str], language: str) -> list[int]:
-    return [FIRST_TOPIC_KEY | _stem_hasher(language)(word.encode()) for word in words]
+def stem_keys(words: Sequence[str], language: str) -> Hashes:
+    return hash_stems(hash_words(words), language) | np.uint64(FIRST_TOPIC_KEY)
 
 
 def rule_values(stem_counts: Indexes) -> Floats:
@@ -141,23 +136,14 @@ def _scan(pages: Sequence[Readable]) -> Iterator[_Occurrences]:
         rows = np.repeat(np.arange(len(pages)), sizes)
         taken = np.arange(len(rows)) + (firsts[:-1] + zone.pairs + sizes - np.cumsum(sizes))[rows]
         hashes = mix(words.hashes[taken - 1]) + words.hashes[taken] if zone.pairs else words.hashes[taken]
-        yield _Occurrences(number, hashes >> np.uint64(64 - _HASH_BITS), rows, words, taken)
+        yield _Occurrences(number, hashes >> np.uint64(64 - KEY_BITS), rows, words, taken)
     for language in {page.language for page in pages}:
         rows = np.flatnonzero([page.language == language for page in pages])
         yield _stems(hash_words([topic_text(pages[row]) for row in rows.tolist()]), rows, language)
 
 
 def _stems(words: Words, rows: Indexes, language: str) -> _Occurrences:
-    """Each distinct word is stemmed once."""
-    low = np.uint64(len(words.hashes).bit_length())
-    ordered = np.sort(words.hashes >> low << low | np.arange(len(words.hashes), dtype=np.uint64))
-    distinct = run_starts(ordered >> low)
-    numbers = (ordered - (ordered >> low << low)).astype(np.intp)
-    stems = np.fromiter(map(_stem_hasher(language), words.spell(numbers[distinct[:-1]])), np.uint64)
-    rows = np.repeat(rows, np.diff(words.firsts))[numbers]
-    return _Occurrences(len(_ZONES), np.repeat(stems, np.diff(distinct)), rows, words, numbers)
-
-
-@lru_cache(8)
-def _stem_hasher(language: str) -> Callable[[bytes], int]:
-    return lru_cache(2**17)(lambda word: crc32(stem([word.decode()], language)[0].encode()) % 2**_HASH_BITS)
+    numbers = np.arange(len(words.hashes))
+    return _Occurrences(
+        len(_ZONES), hash_stems(words, language), np.repeat(rows, np.diff(words.firsts)), words, numbers
+    )

@@ -2,13 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
+from preprocessor.terms import stem
+
 Hashes = NDArray[np.uint64]
 Indexes = NDArray[np.intp]
 
+KEY_BITS = 28
+_SLOT_BITS = 18
+_HASHED_BYTES = 24
 _SPACE, _ZERO = b" 0"
 _DIGITS = bytes.maketrans(b"123456789", b"000000000")
 _FIRST_BYTES = np.array([2 ** (8 * length) - 1 for length in range(9)], np.uint64)
@@ -54,6 +61,28 @@ def hash_words(texts: Sequence[str], *, blur_numbers: bool = False) -> Words:
     for window in (starts[long] + (lengths[long] - 8) // 2, ends[long] - 8):
         hashes[long] = mix(hashes[long] + eights[window] + lengths[long].astype(np.uint64))
     return Words(data, starts, ends, hashes, np.searchsorted(starts, places))
+
+
+def hash_stems(words: Words, language: str) -> Hashes:
+    """A hash of KEY_BITS for each word's stem. Only the words that are not remembered become Python objects."""
+    memory = _remembered_stems(language)
+    slots = (words.hashes >> np.uint64(64 - _SLOT_BITS)).view(np.intp)
+    checks = (words.hashes | np.uint64(1)) << np.uint64(KEY_BITS)
+    stems = memory[slots] ^ checks
+    # The longest words may share their hash, and a stem must not depend on what was read before.
+    new = np.flatnonzero((stems >> np.uint64(KEY_BITS) > 0) | (words.ends - words.starts > _HASHED_BYTES))
+    _, firsts, places = np.unique(words.hashes[new], return_index=True, return_inverse=True)
+    spelled = b" ".join(words.spell(new[firsts])).decode().split(" ")
+    found = np.fromiter(map(crc32, map(str.encode, stem(spelled, language))), np.uint64) % 2**KEY_BITS
+    stems[new] = found[places]
+    memory[slots[new]] = checks[new] | stems[new]
+    return stems
+
+
+@lru_cache(8)
+def _remembered_stems(language: str) -> Hashes:
+    """In each slot, the low bits of a word's hash and then its stem's: one number, so that threads can share it."""
+    return np.zeros(2**_SLOT_BITS, np.uint64)
 
 
 def mix(values: Hashes) -> Hashes:

@@ -22,6 +22,7 @@ from store.packing import key_of
 SAMPLE_PAGES = 15_000
 SAMPLE_EXAMPLES = 3_000
 MIN_PAGES = 10  # besides the examples; with fewer there is nothing to tell them from
+_BATCH_PAGES = 250  # their words fit the processor's cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +96,7 @@ def read_features(database: Database, ids: Iterable[int]) -> list[Batch]:
             pages = samples.tokenized(connection, some)
         return Batch([page.id for page in pages], [page.version for page in pages], extract(pages))
 
-    return [batch for batch in in_parallel(read, batches(ids)) if batch.ids]
+    return [batch for batch in in_parallel(read, batches(ids, _BATCH_PAGES)) if batch.ids]
 
 
 def _labels_of(said: Sequence[Example]) -> dict[int, int]:

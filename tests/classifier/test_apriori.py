@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
@@ -33,10 +34,12 @@ def test_finds_exactly_the_frequent_sets(table, minsup, max_length):
     assert counted(frequent_sets(csr_array(table), minsup, max_length)) == by_brute_force(table, minsup, max_length)
 
 
-def test_the_result_does_not_depend_on_the_size_of_a_chunk(monkeypatch):
-    table = np.random.default_rng(0).random((100, 10)) < 0.6
+@pytest.mark.parametrize("limit", [12, 50, 1000])
+def test_the_result_does_not_depend_on_the_size_of_a_chunk(monkeypatch, limit):
+    table = csr_array(np.random.default_rng(0).random((100, 10)) < np.linspace(0.4, 0.9, 10))
+    in_one = counted(frequent_sets(table, 0.1, 5, limit))
     monkeypatch.setattr(apriori, "_CHUNK_WORDS", 6)
-    assert counted(frequent_sets(csr_array(table), 0.1, 5)) == by_brute_force(table, 0.1, 5)
+    assert counted(frequent_sets(table, 0.1, 5, limit)) == in_one
 
 
 @given(tables, st.integers(1, 12))

@@ -1,3 +1,5 @@
+from zlib import crc32
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,9 +7,10 @@ from hypothesis import strategies as st
 
 from classifier.evidence import url_shape
 from classifier.features import extract, names_of
-from classifier.hashing import hash_words
+from classifier.hashing import hash_stems, hash_words
 from classifier.matrix import join
 from preprocessor.page import Page
+from preprocessor.terms import stem
 from preprocessor.zones import tokenize_zones
 
 words = st.text("ab1é鸟", min_size=1, max_size=8)
@@ -28,6 +31,18 @@ def test_equal_words_and_no_others_have_equal_hashes(texts):
     assert np.diff(found.firsts).tolist() == [len(text) for text in texts]
     assert found.spell(np.arange(len(flat))) == [word.encode() for word in flat]
     assert len(set(flat)) == len(set(found.hashes)) == len(set(zip(flat, found.hashes, strict=True)))
+
+
+@given(st.lists(st.text("abegins1é", min_size=1, max_size=12), max_size=30), st.sampled_from(["en", "de", "xx"]))
+def test_a_stem_has_the_hash_that_stored_models_know_whether_or_not_it_is_remembered(text, language):
+    expected = [crc32(each.encode()) % 2**28 for each in stem(text, language)]
+    assert [hash_stems(hash_words(text), language).tolist() for _ in range(2)] == [expected] * 2
+
+
+def test_numbers_are_blurred_within_each_text():
+    blurred = hash_words(["cs537 2024", "", "19 a1b22", "7"], blur_numbers=True)
+    assert blurred.spell(np.arange(5)) == [b"cs0", b"0", b"0", b"a0b0", b"0"]
+    assert blurred.firsts.tolist() == [0, 2, 2, 4, 5]
 
 
 @given(st.lists(pages, min_size=1, max_size=4))
