@@ -88,7 +88,7 @@ def converge(
     if section and section.is_the_category(run.held_out(best), run.share(best)):
         by_address = _scorer(views[0], [section.fit] * len(run.kept))
         best = _mix([best, by_address], np.array([1 - _SECTION_WEIGHT, _SECTION_WEIGHT]))
-        run.least_share = section.share
+        run.least_share = max(least_share, section.share)
         return replace(run.conclude(best), is_section=True)
     return run.conclude(best)
 

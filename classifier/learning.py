@@ -58,8 +58,8 @@ def _learn_one(lesson: Lesson, method: Method, check: Callable[[], None], least_
     first_columns: dict[View, int] = {}
     foreign, section = sites.are_foreign(lesson), None
     if method != "rules":
-        if lesson.has_addresses and not foreign and len(set(lesson.sites[lesson.labels == EXAMPLE])) <= 2:
-            section = section_of(lesson.matrix, lesson.keys, lesson.labels, lesson.stem_counts)
+        if lesson.has_addresses and not foreign:
+            section = section_of(lesson.matrix, lesson.keys, lesson.labels, lesson.stem_counts, lesson.sites)
         first_columns[TermView(lesson.matrix[:, :form_end], by_rarity=False)] = 0
         first_columns[TermView(stems, by_rarity=True)] = topic_start
     svms = list(first_columns)

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import ndtri
-from sklearn.preprocessing import normalize
 
 from classifier.features import FIRST_TOPIC_KEY, Floats, Keys, Mask, in_zones
 from classifier.hashing import Indexes
@@ -19,9 +18,9 @@ from classifier.views import Fit, TermView
 
 _ADDRESS = ("url", "file name", "url shape")
 _LEAST_EXAMPLES = 5
-_ENOUGH_EXAMPLES = 8
+_ENOUGH_EXAMPLES = 8  # to tell a loose topic from a section
 _LEAST_PAGES = 8
-_LARGEST = 0.75  # of the collection
+_LARGEST = 0.75  # of the collection, or of a site
 _CHANCE = 0.01  # that so many random pages would all have some words
 _CHANCE_OF_SHAPE = 1e-4  # every address has many shapes
 _LEANING = 3  # in deviations
@@ -38,7 +37,7 @@ class Section:
     pages: Mask  # its unlabeled rows
     share: float  # of all the unlabeled rows
     fit: Fit  # scores the rows by their addresses
-    long_examples: bool
+    picked: bool  # the examples are long pages of a part of their site
 
     def is_the_category(self, scores: Floats, found_share: float) -> bool:
         """Whether the examples' held-out scores spread over the section's, unless their length explains why not.
@@ -46,17 +45,19 @@ class Section:
         `found_share` is how much of the collection those scores put in the category.
         """
         spread = _are_spread(_ranks(scores[self.examples], scores[self.pages]))
-        return self.long_examples or (spread and found_share >= _LEAST_FOUND * self.share)
+        return self.picked or (spread and found_share >= _LEAST_FOUND * self.share)
 
 
-def section_of(matrix: csr_array, keys: Keys, labels: NDArray[np.int_], lengths: Indexes) -> Section | None:
+def section_of(
+    matrix: csr_array, keys: Keys, labels: NDArray[np.int_], lengths: Indexes, sites: NDArray[np.object_]
+) -> Section | None:
     """The pages with the marks that all the examples' addresses have.
 
     None if that is chance, if one of them was refused, or if the examples have more in common than their section.
     """
     examples, unlabeled = labels == EXAMPLE, labels == UNLABELED
-    count = int(examples.sum())
-    if count < _LEAST_EXAMPLES or not unlabeled.any():
+    count, home = int(examples.sum()), list(set(sites[examples]))
+    if count < _LEAST_EXAMPLES or len(home) > 2 or not unlabeled.any():
         return None
     shared = np.flatnonzero(np.bincount(matrix[examples].indices, minlength=len(keys)) == count)
     shared = shared[in_zones(keys[shared], *_ADDRESS, "title")]
@@ -75,13 +76,13 @@ def section_of(matrix: csr_array, keys: Keys, labels: NDArray[np.int_], lengths:
     share = pages.sum() / unlabeled.sum()
     if pages.sum() < _LEAST_PAGES or share > min(_LARGEST, _CHANCE ** (1 / count)) or NO in labels[rows]:
         return None
-    if (in_zones(keys[shared], "title") & (chances(pages) < _CHANCE)).any():
-        return None
-    own = np.flatnonzero(pages | examples)
-    if _share_a_topic(matrix[own][:, int(np.searchsorted(keys, FIRST_TOPIC_KEY)) :], examples[own], lengths[own]):
+    alike_titles = (in_zones(keys[shared], "title") & (chances(pages) < _CHANCE)).any()
+    own, first_stem = np.flatnonzero(pages | examples), int(np.searchsorted(keys, FIRST_TOPIC_KEY))
+    if alike_titles or _share_a_topic(matrix[own][:, first_stem:], examples[own], lengths[own]):
         return None
     long = np.median(_ranks(lengths[examples], lengths[pages])) < _LONG
-    return Section(examples, pages, share, _fit_addresses(matrix, keys, rows), bool(long))
+    whole_site = pages.sum() > _LARGEST * np.isin(sites[unlabeled], home).sum()
+    return Section(examples, pages, share, _fit_addresses(matrix, keys, rows), bool(long and not whole_site))
 
 
 def _fit_addresses(matrix: csr_array, keys: Keys, inside: Mask) -> Fit:
@@ -96,8 +97,8 @@ def _fit_addresses(matrix: csr_array, keys: Keys, inside: Mask) -> Fit:
 def _share_a_topic(stems: csr_array, examples: Mask, lengths: Indexes) -> bool:
     """Whether each example is more like the other examples than the section's pages of about its length are."""
     rarity = np.log((len(examples) + 1) / (np.bincount(stems.indices, minlength=stems.shape[1]) + 1))
-    vectors = normalize(stems * rarity).tocsr()
-    itself = (vectors * vectors).sum(axis=1)
+    squares = (stems * stems) @ rarity**2
+    vectors, itself = (stems * rarity / np.sqrt(squares + 1e-12)[:, None]).tocsr(), squares > 0
     to_examples = (vectors @ vectors[examples].sum(axis=0) - examples * itself) / (examples.sum() - examples)
     likeness = to_examples / (vectors @ vectors.sum(axis=0) - itself + 1e-6)  # some pages are like all others
     others = np.flatnonzero(~examples)
@@ -109,7 +110,7 @@ def _share_a_topic(stems: csr_array, examples: Mask, lengths: Indexes) -> bool:
         ranks[place] = _ranks(likeness[row], likeness[nearest])
     # A loose topic has an example or two that rank low. With enough examples, it shows in their average.
     leaning = len(ranks) >= _ENOUGH_EXAMPLES and ndtri(ranks).sum() / np.sqrt(len(ranks)) < -_LEANING
-    return leaning or not _are_spread(ranks)
+    return bool(leaning) or not _are_spread(ranks)
 
 
 def _ranks(values: Floats | Indexes, others: Floats | Indexes) -> Floats:

@@ -212,3 +212,10 @@ def test_one_or_two_examples_train_with_a_warning(collection, number):
 def test_pages_with_nothing_to_tell_them_apart_do_not_break_training(collection, method, body):
     ids = store_pages(collection, {f"http://one.test/{n}": f"<title>t{n}</title>{body}" for n in range(15)})
     assert teach(collection, "any", list(ids)[:3], method=method).size >= 1
+
+
+def test_a_section_of_pages_without_words_is_learned_from_its_addresses(collection):
+    urls = [f"http://one.test/{'photos' if n < 20 else 'other'}/{n}" for n in range(80)]
+    ids = store_pages(collection, {url: f"<title>{n}</title><img src={n}.png>" for n, url in enumerate(urls)})
+    teach(collection, "photos", urls[:10])
+    assert scores_in(collection, "photos", ids).keys() == set(urls[:20])
