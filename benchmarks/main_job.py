@@ -1,11 +1,10 @@
 """The main job on the PostgreSQL manual: crawl it, learn its SQL reference from ten pages, search within that.
-Then on WebKB: import it, and learn its faculty pages from a hundred.
+Then the same while it is served, from ten well-known commands.
 
-Usage: python -m benchmarks.main_job MANUALS DATA
+Usage: python -m benchmarks.main_job MANUALS
 """
 
 import argparse
-import csv
 import random
 import tempfile
 import time
@@ -15,7 +14,6 @@ from statistics import mean
 import httpx
 
 from benchmarks.support import FAST, Scenthound, f1, nginx
-from preprocessor.urls import normalize
 
 MANUAL = "postgresql-doc-15/usr/share/doc/postgresql-doc-15/html"
 
@@ -37,22 +35,6 @@ def learn_and_search(scenthound: Scenthound, site: str) -> None:
         print(f"Seed {seed}: F1 {scores[-1]:.1f}, {cost}, CREATE INDEX at {place}")
         scenthound("category", "remove", "sql")
     print(f"Mean F1 {mean(scores):.1f}")
-
-
-def import_and_learn(scenthound: Scenthound, webkb: Path) -> None:
-    imported = scenthound("import", webkb / "pages.warc.gz")
-    pages = scenthound.json("status")["pages"]
-    print(f"Import: {pages} pages, {pages / imported.seconds:.0f} a second, {imported.peak_mb:.0f} MB")
-    with (webkb / "labels.csv").open() as file:
-        wanted = sorted(row["url"] for row in csv.DictReader(file) if row["label"] == "faculty")
-    for seed in range(3):
-        examples = random.Random(seed).sample(wanted, 100)
-        training = scenthound("category", "add", "faculty", *scenthound.held(examples))
-        found = {page["url"] for page in scenthound.export("--category", "faculty")}
-        known = set(map(normalize, examples))
-        score = f1(found - known, set(map(normalize, wanted)) - known)
-        print(f"Seed {seed}: F1 {score:.1f}, {training.seconds:.1f} s, {training.peak_mb:.0f} MB", flush=True)
-        scenthound("category", "remove", "faculty")
 
 
 def crawl_while_serving(scenthound: Scenthound, site: str) -> None:
@@ -82,9 +64,7 @@ def crawl_while_serving(scenthound: Scenthound, site: str) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("manuals", type=Path)
-    parser.add_argument("data", type=Path)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, nginx(args.manuals / MANUAL) as site:
         learn_and_search(Scenthound(Path(folder, "one")), site)
         crawl_while_serving(Scenthound(Path(folder, "two"), token="benchmark"), site)
-        import_and_learn(Scenthound(Path(folder, "three")), args.data / "webkb")
