@@ -79,10 +79,10 @@ class ParserPool:
 
 
 def _start() -> subprocess.Popen[bytes]:
-    # In a session of its own, Ctrl-C does not reach it; -P keeps the user's folder out of its import path.
+    # In a process group of its own, Ctrl-C does not reach it; -P keeps the user's folder out of its import path.
     command = [sys.executable, "-P", "-m", "crawler.parser_process"]
     pipe = subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True)
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, process_group=0)
 
 
 def _end(child: subprocess.Popen[bytes]) -> None:

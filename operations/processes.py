@@ -32,7 +32,7 @@ def start_module(module: str, settings: Settings, *arguments: str | int, pass_fd
     """Run a module that begins with `hear_parent`. Ctrl-C does not reach the child: its parent decides."""
     command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
     child = subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, pass_fds=pass_fds, start_new_session=True
+        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, pass_fds=pass_fds, process_group=0
     )
     assert child.stdin
     child.stdin.write(settings.model_dump_json().encode() + b"\n")

@@ -1,6 +1,7 @@
 """Running the server: in this process for `serve`, and in a child beside a crawl."""
 
 import logging
+import os
 import signal
 import socket
 import sys
@@ -20,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 BACKLOG = 2048
 RESTART_SECONDS = 1
+WORKER_NICENESS = 10  # when cores are short, searches go before the worker and its jobs
 SHORT_TOKEN = 16
 
 
@@ -80,6 +82,8 @@ def _working(collection: Collection) -> Iterator[None]:
     def keep() -> None:
         while not stopping.is_set():
             with processes.running(collection, "worker") as child:
+                with suppress(ProcessLookupError):
+                    os.setpriority(os.PRIO_PROCESS, child.pid, os.nice(0) + WORKER_NICENESS)
                 while child.poll() is None and not stopping.wait(RESTART_SECONDS):
                     pass
             if not stopping.wait(RESTART_SECONDS):

@@ -60,6 +60,7 @@ def test_a_dead_worker_is_replaced(scenthound):
     process = scenthound.start("serve", "--port", 0)
     address = address_in(process.stderr)
     (worker,) = wait_until(lambda: children(process))
+    wait_until(lambda: os.getpriority(os.PRIO_PROCESS, worker) > os.getpriority(os.PRIO_PROCESS, process.pid))
     os.kill(worker, signal.SIGKILL)
     job = httpx.post(f"{address}/api/reindex", headers=OPERATOR, timeout=60).json()
     wait_until(lambda: httpx.get(f"{address}/api/jobs/{job['id']}", headers=OPERATOR).json()["state"] == "finished")
