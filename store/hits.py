@@ -36,6 +36,7 @@ _SCORES = Lookup(
         .where(pages.c.copy_of.in_(NUMBERS)),
     )
 )
+_TOKENS = Lookup(select(pages.c.id, contents.c.tokens, pages.c.language).join(contents).where(pages.c.id.in_(NUMBERS)))
 _PUBLISHED = Lookup(select(*categories.c["name", "model_id"]).order_by(categories.c.id))
 
 
@@ -98,8 +99,7 @@ def surest(connection: Connection, model_ids: Collection[int], operator: bool, l
 
 def tokens_of(connection: Connection, ids: Sequence[int]) -> dict[int, tuple[dict[Zone, str], str]]:
     """Each page's tokens and language."""
-    query = select(pages.c.id, contents.c.tokens, pages.c.language).join(contents).where(pages.c.id.in_(ids))
-    return {page_id: (unpack_tokens(blob), language) for page_id, blob, language in connection.execute(query)}
+    return {page_id: (unpack_tokens(blob), language) for page_id, blob, language in _TOKENS(connection, ids)}
 
 
 def published_models(connection: Connection) -> Sequence[tuple[str, int | None]]:
