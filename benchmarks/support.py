@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import psutil
 
@@ -27,7 +27,6 @@ class Measured:
     seconds: float
     peak_mb: float
     stdout: str
-    samples_mb: list[float]
 
 
 def memory_mb(pid: int) -> float:
@@ -68,7 +67,7 @@ def measure(command: Sequence[object], env: dict[str, str] | None = None) -> Mea
         if process.returncode:
             raise RuntimeError(f"{command[:4]} failed: {stderr[-2000:]}")
         stdout.seek(0)
-        return Measured(seconds, max(samples), stdout.read().decode(), samples)
+        return Measured(seconds, max(samples), stdout.read().decode())
 
 
 class Scenthound:
@@ -109,11 +108,13 @@ def free_port() -> int:
 
 @contextmanager
 def server(
-    command: Sequence[object], port: int, env: dict[str, str] | None = None, host: str = "127.0.0.1"
+    command: Sequence[object],
+    port: int,
+    env: dict[str, str] | None = None,
+    host: str = "127.0.0.1",
+    log: IO[str] | int = subprocess.DEVNULL,
 ) -> Iterator[subprocess.Popen[bytes]]:
-    with subprocess.Popen(
-        list(map(str, command)), env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as process:
+    with subprocess.Popen(list(map(str, command)), env=env, stdout=subprocess.DEVNULL, stderr=log) as process:
         try:
             while process.poll() is None:
                 with suppress(OSError), socket.create_connection((host, port)):

@@ -67,7 +67,7 @@ def all_races(bench: Bench, data: Path, opensearch: str | None) -> Iterator[Race
 
 
 def _time(seconds: float) -> str:
-    return f"{seconds:.3g} s" if seconds >= 0.1 else f"{1000 * seconds:.2g} ms"
+    return f"{seconds:.3g} s" if seconds >= 0.1 else f"{1000 * seconds:.3g} ms"
 
 
 def main() -> None:

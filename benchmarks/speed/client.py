@@ -1,11 +1,12 @@
 """HTTP as the benchmark speaks it, with the standard library's client, which adds least to either side's time."""
 
 import json
+import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
-from typing import Any
+from typing import IO, Any
 from urllib.parse import urlencode, urlsplit
 
 from benchmarks.support import Scenthound, free_port, server
@@ -54,12 +55,12 @@ class Client:
 
 
 @contextmanager
-def serve(scenthound: Scenthound) -> Iterator[tuple[Client, int]]:
+def serve(scenthound: Scenthound, log: IO[str] | int = subprocess.DEVNULL) -> Iterator[tuple[Client, int]]:
     """Yields an operator's client and the server's process id."""
     port, token = free_port(), "the-token-of-a-benchmark"
     command = [*scenthound.command, "serve", "--port", port]
     with (
-        server(command, port, scenthound.env | {"SCENTHOUND_TOKEN": token}) as process,
+        server(command, port, scenthound.env | {"SCENTHOUND_TOKEN": token}, log=log) as process,
         closing(Client(f"http://127.0.0.1:{port}", token)) as client,
     ):
         yield client, process.pid

@@ -24,7 +24,8 @@ ACTIVE = ("queued", "running")
 def run_load(scenthound: Scenthound, corpus: Corpus, seconds: float) -> None:
     """`corpus` is crawled into the collection, and again with --refresh whenever that ends."""
     queries = draw_queries(scenthound.export(), 5000, seed=4)
-    with serve(scenthound) as (operator, pid), nginx(corpus.folder) as site:
+    log = scenthound.folder / "server.log"
+    with log.open("w") as stream, serve(scenthound, stream) as (operator, pid), nginx(corpus.folder) as site:
         _report("Idle", *_search(operator.address, queries, lambda: time.sleep(IDLE_SECONDS)))
         plan = {"seeds": [f"{site}/start.html"], "refresh": True, **CRAWL}
         jobs = {"/api/crawls": plan, f"/api/trainings/{queries[0].category}": None, "/api/reindex": None}
@@ -46,6 +47,10 @@ def run_load(scenthound: Scenthound, corpus: Corpus, seconds: float) -> None:
         print(f"Pages at the end: {operator.get('/api/status')['pages']:,}")
         print("MB through the run, the server alone:", ", ".join(f"{own:.0f}" for own, _ in memory))
         print("With its worker and jobs:", ", ".join(f"{family:.0f}" for _, family in memory))
+    faults = [line for line in log.read_text().splitlines() if not line.startswith("Serving") and '"info"' not in line]
+    print(
+        f"Warnings and errors in the log of the server, its worker and its jobs: {len(faults)}", *faults[:5], sep="\n"
+    )
 
 
 def _search(address: str, queries: list[Query], meanwhile: Callable[[], None]) -> tuple[list[float], list[str], float]:
