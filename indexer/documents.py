@@ -10,7 +10,7 @@ from preprocessor.terms import stem
 from store.documents import StoredPage
 
 # Kept with every index. Raise it when the same page would give another document, and the index is built again.
-FORMAT = 1
+FORMAT = 2
 
 GAP = "_"  # stands between zones, so that no phrase runs across them; it is never a token
 
@@ -40,6 +40,6 @@ def document_of(page: StoredPage) -> Document:
     flags = [flag for flag, holds in ((marks.PRIVATE, page.private), (marks.DATED, page.published)) if holds]
     terms: dict[Field, list[str]] = {field: stem(tokens[field], page.language) for field in tokens}
     terms["words"] = list(words)[:MAX_FIELD_TERMS]
-    terms["marks"] = [mark.text for mark in (*marks.of_page(page.url, page.title, page.site, group), *flags)]
+    terms["marks"] = list({mark.text for mark in (*marks.of_page(page.url, page.title, page.site, group), *flags)})
     day = page.published or datetime.fromtimestamp(page.added_at, UTC)
     return Document(page.id, day.toordinal(), page.site, group.encode(), terms)

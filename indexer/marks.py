@@ -1,5 +1,6 @@
 """How a page's attributes are spelled in the index, for filtering and for counting."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from preprocessor.terms import fold, spaced_tokens
 from store.packing import key_of
 
 MAX_MARK_LENGTH = 200
+# People type a page's name, without what its title adds: "Otter - Wikipedia", "git(1)", "String (Java SE)".
+_AFTER_NAME = re.compile(r" (?:[-–—|·•»]|::) |\(")
 
 PRIVATE = Term("marks", "private")
 DATED = Term("marks", "dated")
@@ -46,7 +49,11 @@ def at_address(url: str) -> Term:
 
 def titled(title: str) -> list[Term]:
     """A title's words, and the title with its punctuation, which tells `operator+` from `operator-`."""
-    return [mark("title", key_of(spaced_tokens(title))), mark("typed", key_of(" ".join(fold(title).split())))]
+    return [_title_words(title), mark("typed", key_of(" ".join(fold(title).split())))]
+
+
+def _title_words(title: str) -> Term:
+    return mark("title", key_of(spaced_tokens(title)))
 
 
 def on_site(typed: str) -> Query:
@@ -63,6 +70,7 @@ def of_page(url: str, title: str, site: str, group: Group) -> list[Term]:
     return [
         at_address(url),
         *titled(title),
+        _title_words(_AFTER_NAME.split(title, maxsplit=1)[0] or title),
         mark("lang", group.language),
         mark("type", group.type),
         *(mark("site", name) for name in sites),

@@ -6,12 +6,16 @@ from indexer.query import Query, Term, all_of
 from indexer.view import View
 from preprocessor.terms import token_spans, tokenize
 from search_api.matching import Matcher
+from search_api.stop_words import STOP_WORDS
 from search_api.syntax import Words
 
 MIN_LENGTH = 3
 TWO_EDITS_FROM = 6
 MAX_RESPELLED = 4
 TRIED = 5
+TRIED_IN_A_NAME = 100
+
+_JOINERS = ("_", "-", ".", "/")
 
 
 def respell(view: View, matcher: Matcher, query: str, plain: list[Words]) -> str | None:
@@ -54,19 +58,43 @@ def _near(view: View, token: str) -> list[str]:
 
 
 def complete(view: View, matcher: Matcher, typed: str, within: Query, limit: int) -> list[str]:
-    """Ways to finish the last word, by how many pages have the result: as a phrase, or else with the other words."""
+    """Ways to finish the last word, the likeliest first."""
     spans = list(token_spans(typed))
     if not spans or spans[-1][1] != len(typed.rstrip()):
         return []
     start, _, begun = spans[-1]
-    earlier = tuple(tokenize(typed[:start].rpartition(":")[2])[-3:])
-    context = [matcher.phrase((token,)) for token in earlier]
-    words = view.completions(begun, 3 * limit)
-    counts = view.counts([all_of([within, Term("words", word), *context]) for word in words])
-    pages = {word: count for word, count in zip(words, counts, strict=True) if count}
-    in_phrase = dict.fromkeys(pages, 0)
-    if earlier:
-        phrases = [all_of([within, matcher.phrase((earlier[-1], word))]) for word in pages]
-        in_phrase = dict(zip(pages, view.counts(phrases), strict=True))
-    best = sorted(pages, key=lambda word: (-in_phrase[word], -pages[word], word))
-    return [typed[:start] + word for word in best[:limit]]
+    before = typed[:start].rpartition(":")[2]
+    earlier = tuple(tokenize(before)[-3:])
+    if before.endswith(_JOINERS) and (name := tuple(tokenize(before.split()[-1])[-3:])):
+        words = _finish_name(view, matcher, name, begun, all_of([within, *_each(matcher, earlier[: -len(name)])]))
+    else:
+        words = _finish_word(view, matcher, earlier, view.completions(begun, 3 * limit), within)
+    return [typed[:start] + word for word in words[:limit]]
+
+
+def _finish_word(view: View, matcher: Matcher, earlier: tuple[str, ...], words: list[str], within: Query) -> list[str]:
+    """By how many pages have the result: as a phrase, or else with the other words."""
+    context = _each(matcher, earlier)
+    pages = _pages_with(view, {word: all_of([within, Term("words", word), *context]) for word in words})
+    phrases = {word: all_of([within, matcher.phrase((earlier[-1], word))]) for word in pages if earlier}
+    in_phrase = _pages_with(view, phrases)
+    return sorted(pages, key=lambda word: (word in STOP_WORDS, -in_phrase.get(word, 0), -pages[word], word))
+
+
+def _finish_name(view: View, matcher: Matcher, name: tuple[str, ...], begun: str, within: Query) -> list[str]:
+    """The parts of `pg_dump` must stand together. Phrases match by stems, so a stem gives only its commonest form."""
+    words = view.completions(begun, TRIED_IN_A_NAME)
+    phrases = {word: matcher.phrase((*name, word)) for word in words}
+    pages = _pages_with(view, {word: all_of([within, Term("words", word), phrases[word]]) for word in words})
+    forms: dict[Query, str] = {}
+    for word in sorted(pages, key=lambda word: (-pages[word], len(word), word)):
+        forms.setdefault(phrases[word], word)
+    return list(forms.values())
+
+
+def _each(matcher: Matcher, tokens: tuple[str, ...]) -> list[Query]:
+    return [matcher.phrase((token,)) for token in tokens]
+
+
+def _pages_with(view: View, queries: dict[str, Query]) -> dict[str, int]:
+    return {word: count for word, count in zip(queries, view.counts(list(queries.values())), strict=True) if count}

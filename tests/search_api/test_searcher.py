@@ -48,6 +48,14 @@ def test_a_title_typed_whole_finds_its_page(shelf):
     assert shelf.find("vector::operator=")[0] == "="
 
 
+@pytest.mark.parametrize("rest", [" — The 3.2 manual", " | Site", "(1)"])
+def test_a_pages_name_finds_it_without_the_rest_of_its_title(shelf, rest):
+    shelf.add(
+        {"other": html(f"Notes 1.3.2{rest}", "notes 1.3.2 " * 9), "named": html(f"Notes 3.2{rest}", filler(0, 99))}
+    )
+    assert shelf.find("notes 3.2") == ["named", "other"]
+
+
 def test_the_category_score_counts_when_filtering_and_orders_browsing(shelf):
     shelf.add({"unsure": "jaguar one", "sure": "jaguar two", "neither": "jaguar three"})
     shelf.label("cats", {"unsure": 0.6, "sure": 0.99})
@@ -216,6 +224,15 @@ def test_completions_lead_to_pages(shelf):
     assert suggest("Create ind") == ["Create index", "Create indent"]
     assert suggest("ind", ["places"]) == ["indent", "india"]
     assert suggest("") == suggest("zz") == []
+
+
+def test_a_name_is_completed_only_by_parts_that_follow_there(shelf):
+    shelf.add({f"p{n}": f"pg {n} does the dumping, dummy; create the os or path" for n in range(3)})
+    shelf.add({"a": "pg_dump dumps", "b": "pg_dump; create table; os.path.join", "c": "a path.jar on this os"})
+    suggest = shelf.searcher.suggest
+    assert suggest("pg_d") == suggest("pg_dum") == ["pg_dump"]
+    assert suggest("os.path.j") == ["os.path.join"]
+    assert suggest("create t") == ["create table", "create the"]
 
 
 def test_the_thesaurus_rewrites_a_query_and_typed_words_rank_first(shelf, tmp_path):
