@@ -120,6 +120,16 @@ def remove_category(collection: Collection, name: str) -> None:
         pages.remove(connection, examples.unused_files(connection))
 
 
+def remove_if_unreadable(collection: Collection, name: str) -> None:
+    """Undo the first `add_category` of a name, if none of its examples could be read."""
+    with collection.database.write(alone=True) as connection:
+        category = categories.find(connection, name)
+        if category and category.revision == 1 and category.model_id is None:
+            said = examples.of_category(connection, category.id)
+            if all(example.page_id is None and example.problem for example in said):
+                categories.remove(connection, category.id)
+
+
 def rename_category(collection: Collection, name: str, new_name: str) -> dict[str, str]:
     """Rename a category or a parent, with all under it. Returns the new name for each old one."""
     new_name = clean_name(new_name)

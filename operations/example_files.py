@@ -9,7 +9,8 @@ from pathlib import Path
 from crawler.folders import read_files
 from crawler.parser_pool import ParserPool
 from preprocessor.errors import InvalidInput, Unreadable
-from preprocessor.page import Source
+from preprocessor.page import Page, Source
+from preprocessor.urls import is_web
 from store.packing import PackedPage, key_of
 
 logger = logging.getLogger(__name__)
@@ -24,6 +25,8 @@ def read_examples(paths: Sequence[Path], limit: int) -> list[PackedPage]:
             good = [result for result in results if isinstance(result, PackedPage)]
             if not good:
                 raise InvalidInput(f"Cannot read {path}: {results[0] if results else 'it holds no HTML, PDF or text'}")
+            if path.is_file() and _is_list_of_addresses(good[0].page):
+                raise InvalidInput(f"{path} is a list of addresses, not an example page: give it as --from {path}")
             if len(found) + len(results) > limit:
                 raise InvalidInput(f"{path} holds too many examples: give at most {limit:,} at a time")
             if bad := [result for result in results if isinstance(result, Unreadable)]:
@@ -40,6 +43,11 @@ def read_file(path: Path) -> PackedPage:
     if isinstance(result, Unreadable):
         raise InvalidInput(f"Cannot read {result}")
     return result
+
+
+def _is_list_of_addresses(page: Page) -> bool:
+    lines = page.text.splitlines()
+    return page.type == "text" and 2 * sum(is_web(line.lower()) for line in lines) > len(lines)
 
 
 def _named_by_content(path: Path) -> Iterator[Source | Unreadable]:

@@ -15,7 +15,8 @@ class SearchEngine:
     """The collection in the folder `data`, or else the one that the command line would use.
 
     Answers are dataclasses with the fields of the HTTP API's JSON. They follow crawls and trainings in other
-    processes, and threads may share one engine. Pages from behind a login exist only for an `operator`.
+    processes, and threads may share one engine. Pages from behind a login exist only for an `operator`. A mistake
+    in what is asked raises `ScenthoundError`.
     """
 
     def __init__(self, data: str | PathLike[str] | None = None, *, operator: bool = False) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from operations.wording import counted
-from preprocessor.errors import InvalidInput
+from preprocessor.errors import InvalidInput, ScenthoundError
 from scenthound.terminal import JsonFlag, note, open_collection, run_job, say, say_json, say_table
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def add(
     as_json: JsonFlag = False,
 ) -> None:
     """Learn a category from example pages, or add examples to one."""
-    from operations.categories import add_category
+    from operations.categories import add_category, remove_if_unreadable
 
     if not (examples or url_list):
         raise typer.BadParameter("give at least one example: a URL, a file, a folder, or --from LIST")
@@ -55,7 +55,12 @@ def add(
         from crawler.url_lists import read_url_list
 
         urls += read_url_list(url_list)
-    train_and_tell(collection, name, add_category(collection, name, urls, list(files.values()), method), as_json)
+    request = add_category(collection, name, urls, list(files.values()), method)
+    try:
+        train_and_tell(collection, name, request, as_json)
+    except ScenthoundError:
+        remove_if_unreadable(collection, name)
+        raise
 
 
 @category.command("list")

@@ -46,6 +46,8 @@ def search(
         say_json(results)
     else:
         _show(results, offset)
+    if not results.total and not collection.index.read(lambda _, view: view.size):
+        note(f"There are no pages in {collection.settings.data}. Crawl or import some, or set SCENTHOUND_DATA.")
     if lag := collection.index.status().lag:
         note(f"{lag:,} recent changes are not searchable yet.")
 
@@ -67,7 +69,7 @@ def reindex(
     if as_json:
         say_json({"engine": request.spec["engine"], "pages": pages})
     else:
-        say(f"Indexed {pages:,} pages with {request.spec['engine']}.")
+        say(f"Indexed {counted(pages, 'page')} with {request.spec['engine']}, counting copies once.")
 
 
 def _show(results: "Results", offset: int) -> None:

@@ -48,6 +48,13 @@ def test_it_fails_when_no_example_can_be_read(scenthound):
         closed.bind(("127.0.0.1", 0))
         failed = scenthound("category", "add", "birds", f"http://127.0.0.1:{closed.getsockname()[1]}/", status=1)
     assert "No example of birds could be read" in failed.stderr
+    assert scenthound.json("category", "list") == []
+
+
+def test_a_list_of_addresses_is_not_taken_for_an_example(scenthound, tmp_path):
+    (tmp_path / "birds.txt").write_text("url\r\nhttp://a.test/wren\r\nHTTP://a.test/owl\r\n")
+    assert "--from birds.txt" in scenthound("category", "add", "birds", "birds.txt", status=1).stderr
+    assert scenthound.json("category", "list") == []
 
 
 def test_files_train_but_are_never_served_and_a_held_page_is_recognised(scenthound, collection, tmp_path):

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from importlib.metadata import version
 from operator import itemgetter
 
 import pytest
@@ -53,6 +54,11 @@ def test_a_large_collection_on_whoosh_is_told_how_to_move(scenthound, site, tmp_
     assert advice in summary and advice in scenthound("status").stdout
     scenthound(*advice.partition(": scenthound ")[2].split())
     assert itemgetter("engine", "advice")(scenthound.json("status")) == ("tantivy", [])
+
+
+def test_searching_the_wrong_folder_says_so(scenthound, tmp_path):
+    assert f"no pages in {tmp_path / 'data'}" in scenthound("search", "fox").stderr
+    assert scenthound("--version").stdout == f"scenthound {version('scenthound')}\n"
 
 
 def test_reindex_moves_the_collection(shelf, scenthound):
