@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import category_speed
-from benchmarks.speed import races
+from benchmarks.speed import engine_share, races
 from benchmarks.speed.corpus import Corpus, build, lay_out
 from benchmarks.speed.features import time_features
 from benchmarks.speed.load import run_load
@@ -53,6 +53,8 @@ def features(bench: Bench, engine: str) -> None:
         before, after = small[key], large[key]
         cells = *key, _time(before.seconds), _time(after.seconds), f"{after.seconds / before.seconds:.1f}"
         print(f"| {' | '.join(cells)} | {before.peak_mb:.0f}, {after.peak_mb:.0f} |", flush=True)
+    for size in SIZES:
+        print(f"Profile of searches, {size}: {engine_share.profile(bench.filled(size, engine))}", flush=True)
 
 
 def all_races(bench: Bench, data: Path, opensearch: str | None) -> Iterator[Race]:
