@@ -1,16 +1,17 @@
 """One training from end to end: the collection in, and a model with its report out."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from threadpoolctl import threadpool_limits
 
 from classifier.features import names_of
 from classifier.labels import EXAMPLE
+from classifier.learning import learn
 from classifier.lessons import MIN_PAGES, gather, read_features
 from classifier.model import Model
 from classifier.report import Report
+from classifier.reporting import report_on
 from store import samples
 from store.categories import Method
 from store.database import Database
@@ -40,13 +41,8 @@ class Outcome:
 
 
 def teach(database: Database, said: Sequence[Example], method: Method, check: Callable[[], None]) -> Outcome:
-    with ThreadPoolExecutor(1) as reader:
-        gathering = reader.submit(gather, database, said)
-        # scikit-learn takes a second to load, so the pages are read meanwhile.
-        from classifier.learning import learn
-        from classifier.reporting import report_on
-
-    if (lesson := gathering.result()) is None:
+    lesson = gather(database, said)
+    if lesson is None:
         return Outcome(None, Report(advice=[TOO_LITTLE]))
     with database.read() as connection:
         named = samples.tokenized(connection, lesson.ids[lesson.labels == EXAMPLE][:_NAMED_EXAMPLES].tolist())
