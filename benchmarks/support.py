@@ -27,6 +27,7 @@ class Measured:
     seconds: float
     peak_mb: float
     stdout: str
+    samples_mb: list[float]
 
 
 def memory_mb(pid: int) -> float:
@@ -67,7 +68,7 @@ def measure(command: Sequence[object], env: dict[str, str] | None = None) -> Mea
         if process.returncode:
             raise RuntimeError(f"{command[:4]} failed: {stderr[-2000:]}")
         stdout.seek(0)
-        return Measured(seconds, max(samples), stdout.read().decode())
+        return Measured(seconds, max(samples), stdout.read().decode(), samples)
 
 
 class Scenthound:

@@ -8,6 +8,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from benchmarks import category_speed
 from benchmarks.speed import engine_share, races
@@ -16,6 +17,7 @@ from benchmarks.speed.features import time_features
 from benchmarks.speed.load import run_load
 from benchmarks.speed.races import Race
 from benchmarks.support import Scenthound
+from store.database import batches
 
 PARTS = ("features", "races", "load")
 ENGINES = ("whoosh", "tantivy")
@@ -52,7 +54,11 @@ def features(bench: Bench, engine: str) -> None:
     for key in sorted(small):
         before, after = small[key], large[key]
         cells = *key, _time(before.seconds), _time(after.seconds), f"{after.seconds / before.seconds:.1f}"
-        print(f"| {' | '.join(cells)} | {before.peak_mb:.0f}, {after.peak_mb:.0f} |", flush=True)
+        print(f"| {' | '.join(cells)} | {max(before.samples_mb):.0f}, {max(after.samples_mb):.0f} |", flush=True)
+    for feature in ("crawl", "import"):
+        samples = large[feature, "command"].samples_mb
+        tenths = (f"{median(tenth):.0f}" for tenth in batches(samples, len(samples) // 10 + 1))
+        print(f"Median MB in each tenth of the large {feature}: {', '.join(tenths)}")
     for size in SIZES:
         print(f"Profile of searches, {size}: {engine_share.profile(bench.filled(size, engine))}", flush=True)
 

@@ -26,7 +26,7 @@ class Timing(NamedTuple):
     feature: str
     interface: str
     seconds: float  # the median, where it was done several times
-    peak_mb: float
+    samples_mb: list[float]
 
 
 def time_features(corpus: Corpus, scenthound: Scenthound, scratch: Path) -> Iterator[Timing]:
@@ -71,7 +71,7 @@ def _ask_by_http(scenthound: Scenthound, queries: list[Query]) -> Iterator[Timin
         with watching_memory(pid) as samples:
             client.get("/api/search", q=queries[0].words)
             seconds = time.perf_counter() - start
-        yield Timing("start-up", "HTTP", seconds, max(samples))
+        yield Timing("start-up", "HTTP", seconds, samples)
         asks: dict[str, Callable[[Query], object]] = {
             "search": lambda each: client.get("/api/search", q=each.words, category=each.category),
             "browse": lambda each: client.get("/api/search", category=each.category, offset=each.page_id % 100),
@@ -94,7 +94,7 @@ def _ask_in_python(
     for part in ("start-up", "search", "browse", "suggest", "similar", "estimator"):
         run = measure([sys.executable, "-m", "benchmarks.speed.in_python", task, part], scenthound.env)
         for feature, seconds in json.loads(run.stdout).items():
-            yield Timing(feature, "Python", seconds, run.peak_mb)
+            yield Timing(feature, "Python", seconds, run.samples_mb)
 
 
 def _crawl(corpus: Corpus, scenthound: Scenthound) -> Iterator[Timing]:
@@ -109,10 +109,12 @@ def _crawl(corpus: Corpus, scenthound: Scenthound) -> Iterator[Timing]:
 
 
 def _commands(feature: str, runs: list[Measured]) -> Timing:
-    return Timing(feature, "command", median(run.seconds for run in runs), max(run.peak_mb for run in runs))
+    return Timing(
+        feature, "command", median(run.seconds for run in runs), [mb for run in runs for mb in run.samples_mb]
+    )
 
 
 def _requests(feature: str, pid: int, ask: Callable[[T], object], arguments: Sequence[T]) -> Timing:
     with watching_memory(pid) as samples:
         seconds = median_seconds(ask, arguments)
-    return Timing(feature, "HTTP", seconds, max(samples))
+    return Timing(feature, "HTTP", seconds, samples)
