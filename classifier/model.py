@@ -60,19 +60,19 @@ class Model:
             log_odds = np.where(at_home, self.home.log_odds(features), log_odds)
         return to_probability(log_odds)
 
-    def explain(self, page: Readable, limit: int) -> tuple[float, list[Reason], list[Reason]]:
-        """A page's probability, and the features and the rules that weigh most in its log-odds, for or against."""
+    def explain(self, page: Readable, limit: int) -> tuple[float, list[Reason], list[Reason], list[Reason]]:
+        """A page's probability, the features and the rules that weigh most in its log-odds, and the rest of those."""
         features, names = extract([page]), names_of([page])
         used = self.home if self.home and features.sites[0] in self.home_sites else self.general
         by_feature = zip(features.keys.tolist(), used.evidence(features).tolist(), strict=True)
         matched = np.flatnonzero(used.matches(features)[:, 0])
         rules = [" + ".join(spell(keys, names)) for keys in used.rule_terms[used.rules[matched]].tolist()]
         by_rule = zip(rules, (used.rule_weights[matched] * rule_values(features.stem_counts())).tolist(), strict=True)
-        return (
-            round(float(self.probabilities(features)[0]), 4),
-            _heaviest([(names[key], weight) for key, weight in by_feature], limit),
-            _heaviest(list(by_rule), limit),
-        )
+        shown = _heaviest([(names[key], weight) for key, weight in by_feature], limit), _heaviest(list(by_rule), limit)
+        start = float(used.intercept)
+        unshown = float(used.log_odds(features)[0]) - start - sum(reason.weight for part in shown for reason in part)
+        rest = [Reason("all other features and rules", round(unshown, 3)), Reason("any page's start", round(start, 3))]
+        return round(float(self.probabilities(features)[0]), 4), *shown, rest
 
     def to_bytes(self) -> bytes:
         arrays = {"home_sites": np.array(self.home_sites, np.str_)}
@@ -112,5 +112,6 @@ def _look_up(ordered: Keys, wanted: Keys) -> tuple[Indexes, Indexes]:
 
 
 def _heaviest(weighed: list[tuple[str, float]], limit: int) -> list[Reason]:
-    heaviest = sorted(weighed, key=lambda pair: -abs(pair[1]))[:limit]
-    return [Reason(text, round(weight, 3)) for text, weight in sorted(heaviest, key=lambda pair: -pair[1]) if weight]
+    telling = [(text, weight) for text, weight in weighed if abs(weight) > 0.005 and not text.isdigit()]
+    heaviest = sorted(telling, key=lambda pair: -abs(pair[1]))[:limit]
+    return [Reason(text, round(weight, 3)) for text, weight in sorted(heaviest, key=lambda pair: -pair[1])]

@@ -22,6 +22,7 @@ class CategoryScore:
     model_score: float | None  # None while the category is not trained
     features: list[Reason]  # weights are in log-odds
     rules: list[Reason]
+    rest: list[Reason]  # with these, the weights add up to the page's log-odds
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +40,10 @@ def classify(collection: Collection, target: str | Path) -> Classification:
         decisions = examples.decisions(connection, [page_id] if page_id else [])
         for category in categories.every(connection):
             model = load_model(connection, category.model_id)
-            guess, features, rules = model.explain(page, REASONS) if model else (None, [], [])
+            guess, *reasons = model.explain(page, REASONS) if model else (None, [], [], [])
             said = decisions[category.id].get(page_id or 0)
             score = (guess or 0.0) if said is None else float(said)
-            scores.append(CategoryScore(category.name, score, score >= CUT, said is not None, guess, features, rules))
+            scores.append(CategoryScore(category.name, score, score >= CUT, said is not None, guess, *reasons))
     return Classification(page.url, page.title, sorted(scores, key=lambda found: -found.score))
 
 

@@ -110,7 +110,6 @@ def classify(target: Annotated[str, typer.Argument(metavar="URL|FILE")], as_json
     for found in result.categories:
         basis = ", as you said" if found.decided else ", not trained yet" if found.model_score is None else ""
         say(f"\n{found.name}: {found.score:.2f} ({'yes' if found.member else 'no'}{basis})")
-        for reason in found.features:
-            say(f"  {reason.weight:+.2f}  {reason.text}")
-        for reason in found.rules:
-            say(f"  {reason.weight:+.2f}  rule: {reason.text}")
+        for kind, reasons in (("", found.features), ("rule: ", found.rules), ("", found.rest)):
+            for reason in reasons:
+                say(f"  {reason.weight:+.2f}  {kind}{reason.text}")

@@ -1,3 +1,4 @@
+import math
 import subprocess
 import sys
 
@@ -83,3 +84,13 @@ assert len(verdicts.probabilities) == {int(with_category)}
 assert not {{"sklearn", {unwanted!r}}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_reasons_for_a_page_add_up_to_its_score(collection):
+    birds, ids = birds_among_others(collection)
+    teach(collection, "birds", birds[:8])
+    (found,) = classify(collection, list(ids)[-1]).categories
+    log_odds = sum(reason.weight for reason in found.features + found.rules + found.rest)
+    assert log_odds < 0
+    assert 1 / (1 + math.exp(-log_odds)) == pytest.approx(found.score, abs=0.001)
+    assert all(round(reason.weight, 2) for reason in found.features + found.rules)
