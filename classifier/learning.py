@@ -10,8 +10,10 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from classifier import sites
 from classifier.categorizer import CUT
 from classifier.convergence import Converged, converge
+from classifier.families import families_of, picked_sections, vouched_for, with_samples
 from classifier.features import FIRST_ADDRESS_KEY, FIRST_TOPIC_KEY, Floats, Keys, stem_keys
-from classifier.labels import EXAMPLE
+from classifier.hashing import Indexes
+from classifier.labels import EXAMPLE, UNLABELED
 from classifier.lessons import Lesson
 from classifier.model import Model, Weights, to_probability
 from classifier.sections import section_of
@@ -68,17 +70,28 @@ def _learn_one(lesson: Lesson, method: Method, check: Callable[[], None], least_
     )
     if rules:
         first_columns[rules] = topic_start
-    result = converge(
-        svms or list(first_columns),
-        lesson.labels,
-        second=rules if svms else None,
-        section=section,
-        foreign=foreign,
-        least_share=least_share,
-        check=check,
-    )
+
+    def run(whole: list[Indexes]) -> Converged:
+        labels = with_samples(lesson.labels, whole)
+        share = sum((labels[rows] == UNLABELED).sum() for rows in whole) / (labels != EXAMPLE).sum()
+        return converge(
+            svms or list(first_columns),
+            labels,
+            second=rules if svms else None,
+            section=section,
+            foreign=foreign,
+            least_share=max(least_share, share),
+            check=check,
+        )
+
+    families = families_of(lesson)
+    picked = [] if section else picked_sections(lesson, families)
+    result = run(picked)
+    others = [rows for rows in families if all(rows is not taken for taken in picked)]
+    if vouched := vouched_for(lesson.labels, others, result.held_out):
+        result = run(picked + vouched)
     model = Model(_assemble(result, first_columns, lesson.keys))
-    return Learned(lesson, model, to_probability(result.log_odds), result.held_out, result.is_section)
+    return Learned(lesson, model, to_probability(result.log_odds), result.held_out, result.is_section or bool(picked))
 
 
 def _without_stop_words(stems: csr_array, keys: Keys) -> csr_array:

@@ -9,6 +9,7 @@ from classifier.hashing import Indexes
 QUESTIONS = 100
 _CANDIDATES = 600
 _PLAUSIBLE = 0.3
+_PROBE_EVERY = 4
 
 
 def choose_questions(matrix: csr_array, probabilities: Floats, askable: Mask) -> Indexes:
@@ -38,3 +39,10 @@ def choose_questions(matrix: csr_array, probabilities: Floats, askable: Mask) ->
         chosen.append(best := int(gain.argmax()))
         covariance -= np.outer(covariance[best], covariance[best] / (covariance[best, best] + noise))
     return rows[chosen]
+
+
+def with_probes(questions: Indexes, probes: list[int]) -> Indexes:
+    """Put the probes among the first questions, so that a short review has some too."""
+    others = questions[~np.isin(questions, probes)]
+    places = (np.arange(1, len(probes) + 1) * (_PROBE_EVERY - 1)).clip(max=len(others))
+    return np.insert(others, places, probes)[:QUESTIONS]

@@ -7,16 +7,20 @@ from scipy.sparse import csr_array
 
 from classifier.apriori import associations, count_bits, frequent_sets, pages_with, to_bits
 from classifier.categorizer import CUT
-from classifier.features import Floats, Mask
+from classifier.families import families_of, probes
+from classifier.features import Floats, Mask, in_zones
 from classifier.labels import EXAMPLE, UNLABELED, YES
 from classifier.learning import Learned
+from classifier.lessons import Lesson
 from classifier.model import spell
-from classifier.questions import choose_questions
+from classifier.questions import choose_questions, with_probes
 from classifier.report import Reason, Report, Rule
 
 FEW_EXAMPLES = 5
 _SHOWN = 12
 _DOUBTFUL = 0.03
+# What an apostrophe leaves of "don't" and the like. These and numbers explain little.
+_FRAGMENTS = {"don", "doesn", "didn", "isn", "aren", "wasn", "hasn", "shouldn", "wouldn", "couldn", "ll", "ve"}
 
 
 def report_on(learned: Learned, names: Mapping[int, str]) -> Report:
@@ -29,8 +33,10 @@ def report_on(learned: Learned, names: Mapping[int, str]) -> Report:
     ordinary = min(_DOUBTFUL, np.quantile(learned.held_out[~examples], 0.8))
     doubtful = examples & (learned.held_out < ordinary) & (examples.sum() >= FEW_EXAMPLES)
     positives = lesson.matrix[examples | (lesson.labels == YES)]
-    named = np.isin(lesson.keys, [key for key, name in names.items() if not name.isdigit()])  # numbers explain little
+    named = np.isin(lesson.keys, [key for key, name in names.items() if not (name.isdigit() or name in _FRAGMENTS)])
+    named &= _shared(lesson) | in_zones(lesson.keys, "url", "file name")
     asked = choose_questions(lesson.matrix, probabilities, open_pages)
+    asked = with_probes(asked, probes(lesson.labels, families_of(lesson), probabilities, open_pages))
     return Report(
         learned=True,
         precision=precision,
@@ -43,6 +49,16 @@ def report_on(learned: Learned, names: Mapping[int, str]) -> Report:
         doubtful=lesson.ids[doubtful].tolist(),
         questions=list(zip(lesson.ids[asked].tolist(), probabilities[asked].round(4).tolist(), strict=True)),
     )
+
+
+def _shared(lesson: Lesson) -> Mask:
+    """The columns that two examples have. If they come from three sites or more, those must be on different ones."""
+    rows = np.flatnonzero(lesson.labels == EXAMPLE)
+    sites, sources = np.unique(lesson.sites[rows], return_inverse=True)
+    if len(sites) < 3:
+        sources = np.arange(len(rows))
+    by_source = csr_array((np.ones(len(rows)), (sources, np.arange(len(rows))))) @ lesson.matrix[rows]
+    return np.bincount(by_source.indices, minlength=len(lesson.keys)) >= min(2, len(rows))
 
 
 def estimate(pages: Floats, examples: Floats) -> tuple[float | None, float | None]:
@@ -82,7 +98,7 @@ def advise(examples: int, doubtful: int, pages: Floats, precision: float | None,
 def _on_addresses(learned: Learned) -> Iterator[str]:
     if learned.is_section:
         yield (
-            "The examples were taken to stand for their whole section of the site. If you meant a part of it, name "
+            "The examples were taken to stand for their whole section of each site. If you meant a part of one, name "
             "a page that does not belong: `category review NAME --no URL`."
         )
     if any(learned.model.home_sites):
