@@ -1,5 +1,6 @@
 """`category add`, `list`, `show`, `train`, `rename` and `remove`."""
 
+import shlex
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -206,7 +207,8 @@ def _headline(summary: "CategorySummary") -> str:
 def _remarks(details: "CategoryDetails") -> list[str]:
     dead = [f"Skipped {each.url}: {each.problem}" for each in details.given if each.problem]
     odd = [f"Unlike the other examples: {each.url}" for each in details.given if each.doubtful]
-    return [*_first(dead), *_first(odd), *details.advice]
+    advice = (each.replace(" NAME", f" {shlex.quote(details.name)}") for each in details.advice)
+    return [*_first(dead), *_first(odd), *advice]
 
 
 def _first(lines: list[str]) -> list[str]:
