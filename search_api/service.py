@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 # Enough that one slow search holds up no other. More would only fight over the interpreter.
 SEARCH_THREADS = 4
+# Searches that only compute cost up to three times as much side by side, so each gets this long by itself.
+TURN_SECONDS = 0.1
 
 
 class Service:
@@ -28,10 +30,15 @@ class Service:
         self.access = Access(operator_token(collection), self.rates)
         self.monitor = Monitor(collection)
         self._threads = ThreadPoolExecutor(SEARCH_THREADS, "search")
+        waits_for_servers = not collection.database.is_sqlite or collection.settings.opensearch_url
+        self._turns = asyncio.Semaphore(SEARCH_THREADS if waits_for_servers else 1)
 
     async def run(self, search: Callable[[], T]) -> T:
         """Searches have threads of their own, so that a crowd of them leaves the console and /healthz answering."""
-        return await asyncio.get_running_loop().run_in_executor(self._threads, search)
+        async with self._turns:
+            answer = asyncio.get_running_loop().run_in_executor(self._threads, search)
+            await asyncio.wait([answer], timeout=TURN_SECONDS)
+        return await answer
 
 
 def service_of(request: Request) -> Service:
