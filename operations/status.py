@@ -8,7 +8,7 @@ from operations.collection import Collection
 from store import pages
 
 LISTED_JOBS = 10
-TANTIVY_FROM_PAGES = 10_000  # where Whoosh's searches come to take twice as long; see docs/speed.md
+TANTIVY_FROM_PAGES = 10_000  # near where Whoosh's searches come to take twice as long; see docs/speed.md
 
 
 @dataclass(frozen=True)

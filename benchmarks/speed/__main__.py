@@ -22,6 +22,8 @@ from store.database import batches
 PARTS = ("features", "races", "load")
 ENGINES = ("whoosh", "tantivy")
 SIZES = {"small": 10, "large": 1}  # one page in so many
+# The collection, and the corpus that is crawled into it: one grows elevenfold, and one keeps its size.
+LOADS = {"whoosh": ("small", "large"), "tantivy": ("large", "small")}
 
 
 class Bench:
@@ -98,8 +100,9 @@ def main() -> None:
                 print(f"| {work} | {peer} | {_time(ours)} | {_time(theirs)} | {theirs / ours:.2f} |", flush=True)
         for engine in options.engines if "load" in options.only else ():
             print(f"\nLoad on {engine}")
-            loaded = shutil.copytree(bench.filled("small", engine).folder, Path(temporary, f"loaded-{engine}"))
-            run_load(Scenthound(loaded), bench.corpus("large"), options.load_seconds)
+            held, crawled = LOADS[engine]
+            loaded = shutil.copytree(bench.filled(held, engine).folder, Path(temporary, f"loaded-{engine}"))
+            run_load(Scenthound(loaded), bench.corpus(crawled), options.load_seconds)
 
 
 main()
