@@ -11,6 +11,8 @@ import typer
 
 from docs.reference import PAGES
 from scenthound.cli import app
+from tests.support.pages import html
+from tests.support.search import Shelf
 
 ROOT = Path(__file__).parent.parent
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -31,6 +33,16 @@ def test_links_lead_somewhere_and_example_commands_parse(page):
         while hasattr(command, "commands") and words:
             command = command.commands[words.pop(0)]
         command.make_context("scenthound", words)
+
+
+def test_the_python_example_runs(tmp_path):
+    shelf = Shelf(tmp_path)
+    shelf.add({"bread": html("Bread", "flour and butter"), "pie": html("Pie", "apples, flour and butter")})
+    shelf.label("recipes", ["bread"])
+    (tmp_path / "scenthound-data").symlink_to("data")
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL)[1]
+    printed = subprocess.check_output([sys.executable, "-c", example], cwd=tmp_path, text=True)
+    assert printed.startswith("Bread https://a.test/bread flour and butter") and "title='Pie'" in printed
 
 
 def test_help_and_search_load_neither_scrapy_nor_scikit_learn(scenthound):
