@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection
+from threadpoolctl import threadpool_limits
 
 from crawler.crawl import Crawl
 from crawler.focus.hound import MAX_PAGES, Hound, Ranked, window
@@ -24,6 +25,7 @@ RESCORE_SECONDS = 1
 
 class Steering:
     def __init__(self, crawl: Crawl, scope: Scope) -> None:
+        threadpool_limits(1)  # the matrices are small, and BLAS's threads would spin on the parsers' cores
         self._crawl = crawl
         self._scope = scope
         self._homes = set(map(site_of, crawl.plan.seeds))
